@@ -8,6 +8,7 @@ const BENCHMARKS = {
   delaunay: () => import('./delaunay.js'),
   'per-frame': () => import('./per-frame.js'),
   points: () => import('./points.js'),
+  primitives: () => import('./primitives.js'),
   repair: () => import('./repair.js')
 };
 
