@@ -1,4 +1,5 @@
 // Each primitive beside a peer in one run, with a check that both agree.
+// A bundle needs primitives-peers.py and the manifold.wasm of manifold-3d in its own folder.
 import {benchHull} from './primitives-hull.js';
 import {benchBVH, benchHeap, benchSort, benchUnionFind} from './primitives-lists.js';
 import {benchParts} from './primitives-parts.js';
