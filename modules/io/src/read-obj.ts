@@ -3,8 +3,8 @@ import {findCornerFault, MeshBuilder, type ObjectStart} from './mesh-builder.js'
 import {TextCursor} from './text-cursor.js';
 import type {MeshFile} from './types.js';
 
-/** How many numbers may follow a position: a weight, RGB or RGBA. */
-const EXTRA_COUNTS = [0, 1, 3, 4];
+const LETTER_F = 102;
+const LETTER_V = 118;
 
 export function readOBJ(bytes: Uint8Array): MeshFile {
   const cursor: TextCursor = new TextCursor(bytes);
@@ -13,6 +13,7 @@ export function readOBJ(bytes: Uint8Array): MeshFile {
   const groups: ObjectStart[] = [];
   // A face may come before its vertices, so the highest index is checked last.
   const highest = {index: 0, line: 0};
+  const row = new Float64Array(8);
 
   const readIndex = (): number => {
     const word = cursor.word('a corner');
@@ -24,34 +25,48 @@ export function readOBJ(bytes: Uint8Array): MeshFile {
     return index;
   };
 
-  const readCorner = (): number => {
-    const index = cursor.plainNumber(false) ?? readIndex();
+  const addCorner = (index: number): void => {
     if (index === 0) cursor.fail('vertex index 0 is out of range: OBJ counts from 1');
     if (index < -builder.vertexCount) cursor.fail(describeIndexFault(index, builder.vertexCount));
     if (index > highest.index) {
       highest.index = index;
       highest.line = cursor.line;
     }
-    return index < 0 ? builder.vertexCount + index : index - 1;
+    builder.addCorner(index < 0 ? builder.vertexCount + index : index - 1);
   };
 
-  while (cursor.nextLine()) {
-    const word = cursor.word('a keyword');
+  const readVertex = (): void => {
+    let count = cursor.plainRow(row, 'decimals', 3);
+    if (count > 0) {
+      builder.addVertex(row[0], row[1], row[2]);
+    } else {
+      builder.addVertex(cursor.number('x'), cursor.number('y'), cursor.number('z'));
+      for (count = 3; cursor.hasWord(); count++) cursor.number('a weight or colour');
+    }
+    // A weight, RGB or RGBA may follow the position.
+    if (count === 5 || count > 7) {
+      cursor.fail(`a vertex has 3, 4, 6 or 7 numbers, and this has ${count}`);
+    }
+  };
+
+  const readFace = (): void => {
+    let size = cursor.plainRow(row, 'corners', 3);
+    for (let corner = 0; corner < size; corner++) addCorner(row[corner]);
+    if (size === 0) {
+      for (; cursor.hasWord(); size++) addCorner(cursor.plainNumber(false) ?? readIndex());
+    }
+    if (size < 3 && cursor.remaining === 0) cursor.failTruncated('a corner');
+    const fault = findCornerFault(size);
+    if (fault) cursor.fail(fault);
+    builder.endFace(size);
+  };
+
+  const readStatement = (word: string): void => {
     const keyword = word.toLowerCase();
     if (keyword === 'v') {
-      builder.addVertex(cursor.number('x'), cursor.number('y'), cursor.number('z'));
-      let extras = 0;
-      for (; cursor.hasWord(); extras++) cursor.number('a weight or colour');
-      if (!EXTRA_COUNTS.includes(extras)) {
-        cursor.fail(`a vertex has 3, 4, 6 or 7 numbers, and this has ${3 + extras}`);
-      }
+      readVertex();
     } else if (keyword === 'f' || keyword === 'fo') {
-      let size = 0;
-      for (; cursor.hasWord(); size++) builder.addCorner(readCorner());
-      if (size < 3 && cursor.remaining === 0) cursor.failTruncated('a corner');
-      const fault = findCornerFault(size);
-      if (fault) cursor.fail(fault);
-      builder.endFace(size);
+      readFace();
     } else if (keyword === 'o' || keyword === 'g') {
       const starts = keyword === 'o' ? objects : groups;
       const name = cursor.rest();
@@ -62,11 +77,16 @@ export function readOBJ(bytes: Uint8Array): MeshFile {
     } else if (keyword === 'surf') {
       cursor.fail('free-form surfaces are not supported; export them as polygons');
     } else if (/^([a-z][a-z_]*|curv2)$/.test(keyword)) {
-      // Word by word, as the statement may continue on the next line.
-      while (cursor.hasWord()) cursor.word('a value');
+      cursor.skipWords();
     } else {
       cursor.fail(`expected an OBJ keyword, got ${quote(word)}`);
     }
+  };
+
+  while (cursor.nextLine()) {
+    if (cursor.takeLetter(LETTER_V)) readVertex();
+    else if (cursor.takeLetter(LETTER_F)) readFace();
+    else readStatement(cursor.word('a keyword'));
   }
 
   if (highest.index > builder.vertexCount) {

@@ -22,8 +22,7 @@ export function readOFF(bytes: Uint8Array): MeshFile {
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     if (!cursor.nextLine()) cursor.failTruncated(`vertex ${vertex + 1} of ${vertexCount}`);
     builder.addVertex(cursor.number('x'), cursor.number('y'), cursor.number('z'));
-    let extras = 0;
-    for (; cursor.hasWord(); extras++) cursor.word('a colour');
+    const extras = cursor.skipWords();
     // This is how a face shows when the header counts too many vertices.
     firstExtras ??= extras;
     if (extras !== firstExtras) {

@@ -33,7 +33,7 @@ function boundMesh(mesh) {
   return {status: 'fulfilled', value: boxDecomposition(min, max)};
 }
 
-async function run(line, {isTTY = false, onBatch = () => {}} = {}) {
+async function run(line, {isTTY = false, onBatch = () => {}, threads = undefined} = {}) {
   const result = {stdout: '', stderr: '', batches: []};
   const [stdout, stderr] = ['stdout', 'stderr'].map(name => ({
     isTTY,
@@ -48,24 +48,24 @@ async function run(line, {isTTY = false, onBatch = () => {}} = {}) {
     await onBatch(result.batches.length, options, results);
     return results;
   };
-  const status = await runCommand(line.split(' '), {stdout, stderr, decompose});
+  const status = await runCommand(line.split(' '), {stdout, stderr, decompose, threads});
   return {...result, status};
 }
 
 test('meshes are packed, written while the next batch runs, and reported', async () => {
-  enterSet(70, {
+  enterSet(134, {
     'in/100-bad.obj': 'v 1,5 0 0',
     'in/flat.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3'
   });
   const onBatch = async batch => {
-    if (batch === 2) await vi.waitFor(() => expect(readReport()).toHaveLength(65), 60_000);
+    if (batch === 2) await vi.waitFor(() => expect(readReport()).toHaveLength(129), 60_000);
   };
   const {status, batches, stdout, stderr} = await run('in -o out --format json', {onBatch});
-  expect({status, batches}).toEqual({status: 1, batches: [64, 7]});
-  expect(stdout).toMatch(/70 of 72 meshes written\n$/);
+  expect({status, batches}).toEqual({status: 1, batches: [128, 7]});
+  expect(stdout).toMatch(/134 of 136 meshes written\n$/);
   expect(stderr).toMatch(/^in.100-bad.obj: line 1: .*comma.*\nin.flat.obj: it is flat\n$/);
   const report = readReport();
-  expect(report).toHaveLength(72);
+  expect(report).toHaveLength(136);
   expect(report.find(({name}) => name === 'flat')).toMatchObject({
     status: 'failed',
     cause: 'it is flat'
@@ -77,8 +77,24 @@ test('meshes are packed, written while the next batch runs, and reported', async
   }
 });
 
+test.each(['glb', 'urdf'])('threads change neither the %s files nor the messages', async format => {
+  enterSet(3, {'in/101-bad.obj': 'v 1,5 0 0'});
+  const outcomes = [];
+  for (const threads of [0, 2]) {
+    const folder = `out${threads}`;
+    const line = `in gone.obj -o ${folder} --format ${format} --preview ${folder} --per-object`;
+    const {status, stderr} = await run(line, {threads});
+    const names = listFiles(folder).filter(name => name !== 'report.jsonl');
+    const files = names.map(name => [name, readFileSync(`${folder}/${name}`, 'base64')]);
+    outcomes.push({status, stderr, files});
+  }
+  expect(outcomes[0].files.length).toBeGreaterThanOrEqual(6);
+  expect(outcomes[0].stderr).toMatch(/comma.*\ngone.obj: no such file or directory\n$/);
+  expect(outcomes[1]).toEqual(outcomes[0]);
+});
+
 test('a run that lost its device resumes with nothing lost or repeated', async () => {
-  enterSet(66, {'in/100-bad.obj': ''});
+  enterSet(130, {'in/100-bad.obj': ''});
   const onBatch = batch => {
     if (batch === 2) throw new Error('The device was lost');
   };
@@ -92,10 +108,10 @@ test('a run that lost its device resumes with nothing lost or repeated', async (
 
   const {batches, stdout} = await run('in -o out --skip-existing');
   expect(batches).toEqual([2]);
-  expect(stdout).toContain('2 of 3 meshes written, 64 skipped');
+  expect(stdout).toContain('2 of 3 meshes written, 128 skipped');
   const report = readReport();
-  expect(report).toHaveLength(67);
-  expect(new Set(report.map(({name}) => name)).size).toBe(67);
+  expect(report).toHaveLength(131);
+  expect(new Set(report.map(({name}) => name)).size).toBe(131);
   expect(report.filter(({status}) => status === 'existing')).toHaveLength(1);
 
   appendFileSync('out/report.jsonl', '{"name":"to');

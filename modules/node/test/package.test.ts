@@ -8,6 +8,7 @@ const readJSON = name => JSON.parse(readFileSync(join(ROOT, name), 'utf8'));
 test('a build imports by name, with types, and its binary runs', () => {
   const {bin, exports, version} = readJSON('package.json');
   const folder = createFolder({
+    ...Object.fromEntries(Array.from({length: 40}, (_, at) => [`in/${at}.obj`, ''])),
     'use.js': `import {decompose} from 'luma-convex';
       import {readMesh} from 'luma-convex/io';
       import {createNodeDevice} from 'luma-convex/node';
@@ -28,6 +29,9 @@ test('a build imports by name, with types, and its binary runs', () => {
   for (const entry of ['.', './io', './node'])
     expect(existsSync(join(folder, exports[entry].types))).toBe(true);
   expect(runNode([bin['luma-convex'], '--version'], folder).stdout).toBe(`${version}\n`);
+  // So many files are read on other threads, and being empty they need no device.
+  const {errors} = runNode([bin['luma-convex'], 'in', '-o', 'out'], folder);
+  expect(errors).toEqual(Array(40).fill(expect.stringMatching(/obj: the file is empty$/)));
 });
 
 test('the lock file names no private registry', () => {

@@ -1,13 +1,14 @@
 import type {BodyOptions, OneOrMany, WritableBody} from '../types.js';
 import {type Frame, getFrame, toFrame} from './frame.js';
-import {getHullPoints, makeUnique, toList} from './objects.js';
+import {printNumbers} from './numbers.js';
+import {getHullPositions, makeUnique, toList} from './objects.js';
 
 /** An object as a rigid body, with everything in its own frame. */
 export type Body = {
   /** Distinct, and fit for XML once it is escaped. */
   name: string;
   frame: Frame;
-  hulls: {positions: number[]; indices: ArrayLike<number>}[];
+  hulls: {positions: Float64Array; indices: ArrayLike<number>}[];
   mass: number;
   centerOfMass: number[];
   /** xx, yy, zz, xy, xz and yz. */
@@ -20,12 +21,12 @@ const toXMLText = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\uFFFE\uF
 /** Fills a template's attribute values, so that they stay text. Lists are joined by spaces. */
 export function xml(
   parts: TemplateStringsArray,
-  ...values: (string | number | number[])[]
+  ...values: (string | number | ArrayLike<number>)[]
 ): string {
   const texts = values.map(value =>
     typeof value === 'string'
       ? toXMLText(value).replace(/[&<>"']/g, mark => `&#${mark.charCodeAt(0)};`)
-      : [value].flat().join(' ')
+      : printNumbers(typeof value === 'number' ? [value] : value, [' '])
   );
   return String.raw({raw: parts}, ...texts);
 }
@@ -62,12 +63,12 @@ export function getBodies(
     return {
       name: names[index],
       frame,
-      hulls: getHullPoints(object).map((points, hull) => ({
-        positions: points.flatMap(point => toFrame(frame, point)),
+      hulls: getHullPositions(object).map((positions, hull) => ({
+        positions: toFrame(frame, positions),
         indices: object.hulls[hull].indices
       })),
       mass: density * solid.volume,
-      centerOfMass: toFrame(frame, center),
+      centerOfMass: [...toFrame(frame, center)],
       inertia: turnInertia(frame, solid.inertia).map(entry => density * entry)
     };
   });

@@ -38,8 +38,17 @@ export function getQuaternion({axes}: Frame): number[] {
   ];
 }
 
-/** A point's coordinates along the frame's axes, not scaled. */
-export function toFrame({translation, axes}: Frame, point: ArrayLike<number>): number[] {
-  const offset = translation.map((value, axis) => point[axis] - value);
-  return axes.map(axis => axis.dot(offset));
+/** Points' coordinates along the frame's axes, not scaled. */
+export function toFrame({translation, axes}: Frame, positions: ArrayLike<number>): Float64Array {
+  const local = new Float64Array(positions.length);
+  const [left, back, bottom] = translation;
+  for (const [axis, [x, y, z]] of axes.entries()) {
+    for (let at = 0; at < local.length; at += 3) {
+      local[at + axis] =
+        x * (positions[at] - left) +
+        y * (positions[at + 1] - back) +
+        z * (positions[at + 2] - bottom);
+    }
+  }
+  return local;
 }

@@ -1,7 +1,7 @@
 import type {GLTF} from '@gltf-transform/core';
 import type {OneOrMany, WritableDecomposition} from '../types.js';
 import {getFrame, getQuaternion, toFrame} from './frame.js';
-import {getHullColor, getHullNames, getHullPoints, toList} from './objects.js';
+import {getHullColor, getHullNames, getHullPositions, toList} from './objects.js';
 
 const PHYSICS = 'KHR_physics_rigid_bodies';
 
@@ -11,9 +11,11 @@ function describeAccessor(values: Values, bufferView: number): GLTF.IAccessor {
   if (values instanceof Uint32Array) {
     return {bufferView, componentType: 5125, type: 'SCALAR', count: values.length};
   }
-  const getBound = (pick: typeof Math.min): number[] =>
-    [0, 1, 2].map(axis => values.filter((_, at) => at % 3 === axis).reduce((a, b) => pick(a, b)));
-  const [min, max] = [getBound(Math.min), getBound(Math.max)];
+  const [min, max] = [Infinity, -Infinity].map(bound => [bound, bound, bound]);
+  for (let at = 0; at < values.length; at++) {
+    min[at % 3] = Math.min(min[at % 3], values[at]);
+    max[at % 3] = Math.max(max[at % 3], values[at]);
+  }
   return {bufferView, componentType: 5126, type: 'VEC3', count: values.length / 3, min, max};
 }
 
@@ -54,16 +56,15 @@ export function writeGLB(decompositions: OneOrMany<WritableDecomposition>): Uint
   const roots = objects.map((object, index) => {
     const frame = getFrame(object);
     const {translation, scale} = frame;
-    const children = getHullPoints(object).map((points, hull) => {
+    const children = getHullPositions(object).map((positions, hull) => {
       const name = names[index][hull];
       // Each hull's node, mesh and material have one index.
       const id = nodes.length;
-      const local = points.flatMap(point =>
-        toFrame(frame, point).map((value, axis) => value / scale[axis])
-      );
-      const indices = Uint32Array.from(object.hulls[hull].indices);
+      const local = toFrame(frame, positions);
+      for (let at = 0; at < local.length; at++) local[at] /= scale[at % 3];
+      const indices = new Uint32Array(object.hulls[hull].indices);
       // A mirrored node turns its triangles over.
-      arrays.push(Float32Array.from(local), scale[0] < 0 ? indices.reverse() : indices);
+      arrays.push(new Float32Array(local), scale[0] < 0 ? indices.reverse() : indices);
       const primitive = {attributes: {POSITION: 2 * id}, indices: 2 * id + 1, material: id};
       meshes.push({name, primitives: [primitive]});
       const baseColorFactor = [...getHullColor(id).map(value => value ** 2.2), 1];

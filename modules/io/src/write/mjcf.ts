@@ -14,9 +14,7 @@ export function writeMJCF(
     const geoms = body.hulls.map(({positions, indices}, hull) => {
       const mesh = `${name}_hull_${hull}`;
       const color = getHullColor(assets.length);
-      assets.push(
-        xml`    <mesh name="${mesh}" vertex="${positions}" face="${Array.from(indices)}"/>`
-      );
+      assets.push(xml`    <mesh name="${mesh}" vertex="${positions}" face="${indices}"/>`);
       return xml`      <geom name="${mesh}" type="mesh" mesh="${mesh}" rgba="${color} 1"/>`;
     });
     const [x, y, z, w] = getQuaternion(frame);

@@ -1,5 +1,11 @@
 import type {HullFile, OneOrMany, WritableDecomposition} from '../types.js';
-import {getHullNames, getHullPoints, toList} from './objects.js';
+import {printNumbers} from './numbers.js';
+import {getHullNames, getHullPositions, toList} from './objects.js';
+
+function writeTriples(keyword: string, values: Float64Array): string {
+  if (values.length === 0) return '';
+  return `${keyword} ${printNumbers(values, [' ', ' ', `\n${keyword} `])}\n`;
+}
 
 /** `getFirstVertex` gives the OBJ index of a hull's first vertex from its vertex count. */
 function writeHulls(
@@ -8,21 +14,18 @@ function writeHulls(
 ): HullFile[] {
   const names = getHullNames(objects);
   return objects.flatMap((object, index) =>
-    getHullPoints(object).map((points, hull) => {
-      const {indices} = object.hulls[hull];
+    getHullPositions(object).map((positions, hull) => {
       const name = names[index][hull];
-      const first = getFirstVertex(points.length);
-      let text = `o ${name}\n`;
-      for (const [x, y, z] of points) text += `v ${x} ${y} ${z}\n`;
-      for (let at = 0; at < indices.length; at += 3) {
-        text += `f ${first + indices[at]} ${first + indices[at + 1]} ${first + indices[at + 2]}\n`;
-      }
+      const first = getFirstVertex(positions.length / 3);
+      const corners = new Float64Array(object.hulls[hull].indices);
+      for (let at = 0; at < corners.length; at++) corners[at] += first;
+      const text = `o ${name}\n${writeTriples('v', positions)}${writeTriples('f', corners)}`;
       return {name: `${name}.obj`, text};
     })
   );
 }
 
-/** Writes one `o` object per hull, with the shortest digits that read back as the same doubles. */
+/** Writes one `o` object per hull, with digits that read back as the same doubles. */
 export function writeOBJ(decompositions: OneOrMany<WritableDecomposition>): string {
   let next = 1;
   const hulls = writeHulls(toList(decompositions), count => {

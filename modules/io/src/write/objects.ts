@@ -4,15 +4,22 @@ export function toList<Item>(items: OneOrMany<Item>): readonly Item[] {
   return Array.isArray(items) ? items : [items as Item];
 }
 
-/** Each hull's vertices in the input's coordinates, as doubles. */
-export function getHullPoints({hulls, origin = [0, 0, 0]}: WritableDecomposition): number[][][] {
-  return hulls.map(({positions}, hull) =>
-    Array.from({length: positions.length / 3}, (_, vertex) => {
-      const point = [0, 1, 2].map(axis => origin[axis] + positions[3 * vertex + axis]);
-      if (point.every(Number.isFinite)) return point;
-      throw new RangeError(`vertex ${vertex} of hull ${hull} is not finite: ${point}`);
-    })
-  );
+/** Each hull's x, y and z in the input's coordinates, as doubles. */
+export function getHullPositions({
+  hulls,
+  origin = [0, 0, 0]
+}: WritableDecomposition): Float64Array[] {
+  return hulls.map(({positions}, hull) => {
+    const moved = new Float64Array(positions);
+    for (let at = 0; at < moved.length; at++) {
+      moved[at] += origin[at % 3];
+      if (Number.isFinite(moved[at])) continue;
+      throw new RangeError(
+        `vertex ${Math.floor(at / 3)} of hull ${hull} is not finite: ${moved[at]}`
+      );
+    }
+    return moved;
+  });
 }
 
 /** Numbers the names that repeat, even in another case, and those that are `reserved`. */

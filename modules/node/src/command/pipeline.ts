@@ -1,13 +1,7 @@
-import {basename, extname} from 'node:path';
 import type {DecomposeOptions, Decomposition, Mesh} from '../../../decomposition/src/index.js';
-import {
-  type MeshFile,
-  MeshFileError,
-  type ObjectMesh,
-  splitObjects
-} from '../../../io/src/index.js';
 import type {Request} from './arguments.js';
-import {readMeshFile} from './files.js';
+import type {Contents} from './file-tasks.js';
+import {chooseThreadCount, type FileThreads, startFileThreads} from './file-threads.js';
 import {tryStat} from './find-meshes.js';
 import {getCause} from './messages.js';
 import type {Job, Plan} from './plan.js';
@@ -20,11 +14,11 @@ type Result = PromiseSettledResult<Decomposition>;
 /** `decomposeBatch`, on a device. */
 export type Decomposer = (meshes: Mesh[], options: DecomposeOptions) => Promise<Result[]>;
 
-type Loaded = {job: Job; file: MeshFile; meshes: ObjectMesh[]};
+type Loaded = {job: Job} & Contents;
 
 /** A batch is full at either. At most three are in memory: being read, decomposed and written. */
-const BATCH_FILES = 64;
-const BATCH_TRIANGLES = 500_000;
+const BATCH_FILES = 128;
+const BATCH_TRIANGLES = 1_500_000;
 /** Enough to hide the wait for the disk, and few enough that their texts stay small. */
 const WRITES_AT_ONCE = 8;
 
@@ -35,6 +29,9 @@ const countTriangles = (batch: Loaded[]): number =>
 export class Pipeline {
   readonly #report: Report;
   readonly #jobs: Job[] = [];
+  /** The jobs from `#nextJob` on that are already being read, in order. */
+  readonly #reading: Promise<PromiseSettledResult<Contents>[]>[] = [];
+  #threads!: FileThreads;
   #nextJob = 0;
   #written = 0;
 
@@ -53,7 +50,19 @@ export class Pipeline {
   }
 
   /** Whether every mesh has its output. It rejects only if the device or the report fails. */
-  async run(decompose: Decomposer): Promise<boolean> {
+  async run(
+    decompose: Decomposer,
+    threads = chooseThreadCount(this.#jobs.length)
+  ): Promise<boolean> {
+    this.#threads = startFileThreads(threads);
+    try {
+      return await this.#runBatches(decompose);
+    } finally {
+      await this.#threads.close();
+    }
+  }
+
+  async #runBatches(decompose: Decomposer): Promise<boolean> {
     const {terminal, plan} = this;
     const total = this.#jobs.length;
     let writing: Promise<void> | undefined;
@@ -89,15 +98,15 @@ export class Pipeline {
       batch.length < BATCH_FILES &&
       countTriangles(batch) < BATCH_TRIANGLES
     ) {
-      const job = this.#jobs[this.#nextJob++];
-      try {
-        const file = await readMeshFile(job.input);
-        const joinNames = extname(job.input).toLowerCase() === '.obj';
-        const meshes = this.request.perObject ? splitObjects(file, {joinNames}) : [file];
-        batch.push({job, file, meshes});
-      } catch (error) {
-        this.#fail(job, error);
+      const ahead = this.#jobs.slice(this.#nextJob, this.#nextJob + this.#threads.width);
+      for (const {input} of ahead.slice(this.#reading.length)) {
+        this.#reading.push(Promise.allSettled([this.#threads.load(input, this.request.perObject)]));
       }
+      const [result] = await this.#reading[0];
+      this.#reading.shift();
+      const job = this.#jobs[this.#nextJob++];
+      if (result.status === 'fulfilled') batch.push({job, ...result.value});
+      else this.#fail(job, result.reason);
     }
     return batch;
   }
@@ -135,12 +144,11 @@ export class Pipeline {
       const place = request.perObject ? `object ${JSON.stringify(name)}: ` : '';
       throw new Error(place + getCause(result.reason));
     });
-    const options = {name: basename(job.name), density: request.density};
-    const outputs = this.plan.format.write(job.output, objects, options);
-    if (job.preview) {
-      const {drawPreview} = await import('./preview.js');
-      outputs.unshift({path: job.preview, content: drawPreview(file, objects)});
-    }
+    const outputs = await this.#threads.render(job, objects, {
+      format: this.plan.format.name,
+      density: request.density,
+      file: job.preview ? file : undefined
+    });
     const summary = summarize(objects, seconds);
     await writeOutputs(outputs, () => {
       this.#report.add(job, {status: 'ok', ...summary});
@@ -154,8 +162,7 @@ export class Pipeline {
   }
 
   #fail(job: Job, error: unknown): void {
-    const cause =
-      error instanceof MeshFileError ? error.message.slice(job.input.length + 2) : getCause(error);
+    const cause = getCause(error);
     this.terminal.warn(`${job.input}: ${cause}`);
     this.#report.add(job, {status: 'failed', cause});
   }

@@ -15,6 +15,8 @@ export type Surroundings = {
   stderr?: NodeJS.WriteStream;
   /** Default: on a device of the command's own, made when the first mesh has been read. */
   decompose?: Decomposer;
+  /** Threads that parse and print files. Default: by the number of files and cores. */
+  threads?: number;
 };
 
 /** Runs the `luma-convex` command and returns its exit status. */
@@ -44,7 +46,10 @@ export async function runCommand(args: string[], surroundings: Surroundings = {}
     const plan = planJobs(request);
     for (const fault of plan.faults) terminal.warn(fault);
     const pipeline = new Pipeline(request, plan, terminal);
-    const isComplete = await pipeline.run(surroundings.decompose ?? decompose);
+    const isComplete = await pipeline.run(
+      surroundings.decompose ?? decompose,
+      surroundings.threads
+    );
     return isComplete && plan.faults.length === 0 ? 0 : 1;
   } catch (error) {
     const isUsage = error instanceof UsageError;
