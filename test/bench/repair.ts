@@ -4,17 +4,34 @@ import {createBufferView} from '../../modules/kernel/src/index.js';
 import {isClosed} from '../oracles/geometry.js';
 import {dropTriangles, flipSome, unweld} from '../support/damage.js';
 import {createRandom} from '../support/random.js';
-import {rippledTorus} from '../support/shapes.js';
+import {box, flip, join, rippledTorus, scale, translate} from '../support/shapes.js';
 import {median, printRow, time} from './measure.js';
 import {loadMeshes} from './meshes.js';
 
-function* generateMeshes() {
+/** Copies of a mesh, three units apart, in a cube of this many a side. */
+function lattice(mesh, side) {
+  const place = index => [1, side, side * side].map(step => 3 * (Math.floor(index / step) % side));
+  return join(...Array.from({length: side ** 3}, (_, index) => translate(mesh, place(index))));
+}
+
+function* generateMeshes(device) {
   const sound = rippledTorus(100_000);
   const count = sound.indices.length / 3;
   const holes = Array.from({length: 500}, (_, index) => (index * 7919) % count);
   yield ['sound', sound];
   yield ['damaged', unweld(flipSome(dropTriangles(sound, ...holes), 0.1, createRandom(1)))];
   yield ['half', {...sound, indices: sound.indices.slice(0, 3 * Math.floor(count / 2))}];
+  // The largest scratch buffer takes 120 bytes a triangle.
+  const most = device.limits.maxStorageBufferBindingSize / 120;
+  for (const size of [500_000, 1_000_000, 2_000_000].filter(size => size < most)) {
+    yield ['large', rippledTorus(size)];
+  }
+  const ring = rippledTorus(1000);
+  yield ['shells', lattice(ring, 10)];
+  yield ['cavities', join(box([-2, -2, -2], [29, 29, 29]), flip(lattice(ring, 10)))];
+  const bead = join(box([-1, -1, -1], [1, 1, 1]), flip(scale(ring, 0.5)));
+  yield ['hollows', lattice(bead, 10)];
+  yield ['foam', join(box([-1, -1, -1], [130, 130, 130]), flip(lattice(box(), 43)))];
 }
 
 /** Repairs one mesh `runs` times after a first run, and reads the last output back. */
@@ -62,7 +79,7 @@ export async function run(device, directory, {runs}) {
   console.log(`Cold start to the first result: ${cold.milliseconds.toFixed(0)} ms`);
   console.log(`Times are the median of ${runs}, from encoding to the readback of the totals\n`);
   printRow('mesh', ['triangles', 'ms', 'B/triangle', 'holes', 'sheets', 'isSheet', 'closed']);
-  for await (const [name, mesh] of directory ? loadMeshes(directory) : generateMeshes()) {
+  for await (const [name, mesh] of directory ? loadMeshes(directory) : generateMeshes(device)) {
     const {milliseconds, scratch, result, ...output} = await measureRepair(device, mesh, runs);
     const triangles = mesh.indices.length / 3;
     const closed = result.status === 0 && isClosed(output);

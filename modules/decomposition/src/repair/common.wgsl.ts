@@ -1,7 +1,6 @@
 /** Integer sums do not depend on the order of their terms, so every run gives the same bytes. */
 const defineSums = (view: string): string => /* wgsl */ `
-fn ${view}Add(at: u32, value: f32) {
-  let term = wideFromFloat(value * FIXED_ONE);
+fn ${view}Add(at: u32, term: Wide) {
   if (all(term == Wide())) { return; }
   let high = term.y + u32(${view}_add(at, term.x) > ~term.x);
   if (high != 0u) { ${view}_add(at + 1u, high); }
@@ -43,10 +42,13 @@ const CLIPPED = 0xfffffffeu;
 
 ${defineSums('sums')}
 ${defineSums('vectors')}
+${defineSums('hemSums')}
+
+fn toFixed(value: f32) -> Wide { return wideFromFloat(value * FIXED_ONE); }
 
 fn addVector(corner: u32, value: vec3f) {
   for (var axis = 0u; axis < 3u; axis++) {
-    vectorsAdd(SIZE_VECTOR_WORDS * corner + 2u * axis, value[axis]);
+    vectorsAdd(SIZE_VECTOR_WORDS * corner + 2u * axis, toFixed(value[axis]));
   }
 }
 
@@ -55,7 +57,10 @@ fn getVector(corner: u32) -> vec3f {
   return vec3f(vectorsTotal(at), vectorsTotal(at + 2u), vectorsTotal(at + 4u));
 }
 
-fn addSum(body: u32, sum: u32, value: f32) { sumsAdd(6u * body + sum, value); }
+/** The word after a corner's vector. */
+fn spareRow(corner: u32) -> u32 { return SIZE_VECTOR_WORDS * corner + 6u; }
+
+fn addSum(body: u32, sum: u32, value: f32) { gatherSum(6u * body + sum, toFixed(value)); }
 fn getSum(body: u32, sum: u32) -> f32 { return sumsTotal(6u * body + sum); }
 
 fn liveTriangles() -> u32 { return cornerGraph_get(0u).y / 3u; }
@@ -99,7 +104,7 @@ fn growBox(body: u32, triangle: u32) {
   let c = getPlace(3u * triangle + 2u);
   for (var side = 0u; side < 6u; side++) {
     let reach = max(getReach(a, side), max(getReach(b, side), getReach(c, side)));
-    if (reach > boxes_get(6u * body + side)) { boxes_max(6u * body + side, reach); }
+    boxes_gather(6u * body + side, reach);
   }
 }
 
@@ -131,6 +136,13 @@ fn getNormal(points: mat3x3f) -> vec3f {
   return cross(points[1] - points[0], points[2] - points[0]);
 }
 
+/** The angle of a spoke around an axis whose length is about 1, in turns. */
+fn getTurn(axis: vec3f, spoke: vec3f) -> f32 {
+  let across = select(vec3f(0.0, -axis.z, axis.y), vec3f(-axis.y, axis.x, 0.0), abs(axis.x) > 0.5);
+  let flat = vec2f(dot(spoke, across) * length(axis), dot(spoke, cross(axis, across)));
+  return select(0.0, atan2(flat.y, flat.x) / 6.2831853, any(flat != vec2f()));
+}
+
 // Nodes 2t and 2t + 1 are the two sides of triangle t. A one-sided shell, such as a Möbius strip,
 // has one label for both, which is even: it keeps the input's winding.
 fn getShell(triangle: u32) -> u32 { return sides_get(2u * triangle) / 2u; }
@@ -152,12 +164,13 @@ fn getEar(fan: u32) -> vec3u { return vec3u(links_next(fan), fan, links_previous
 
 fn hasFlag(shell: u32, flag: u32) -> bool { return (shells_flags(shell) & flag) != 0u; }
 
-fn raiseFlag(shell: u32, flag: u32) {
-  if (!hasFlag(shell, flag)) { shells_flags_or(shell, flag); }
-}
+fn raiseFlag(shell: u32, flag: u32) { shells_flags_gather(shell, flag); }
 
 /** Whether the input as a whole is wound against orient() on this solid shell. */
 fn isAgainstMesh(shell: u32) -> bool {
   return hasFlag(shell, IS_TURNED) != (getSum(meshBody(owners_get(shell)), VOLUME) < 0.0);
 }
+
+fn isInward(shell: u32) -> bool { return hasFlag(shell, IS_NEGATIVE) != isAgainstMesh(shell); }
+fn isSolid(shell: u32) -> bool { return (shells_flags(shell) & (IS_KEPT | IS_SHEET)) == IS_KEPT; }
 `;

@@ -7,13 +7,32 @@ fn hasRim(edge: u32, shell: u32) -> bool {
   return mates_get(edge) == NONE || hasFlag(shell, IS_LOOSE);
 }
 
+/** Whether this corner writes a triangle of a solid's fillings: of a funnel, or else an ear. */
+fn hasFilling(corner: u32, shell: u32) -> bool {
+  if (isInFunnel(corner, shell)) { return mates_get(corner) == NONE; }
+  return earKeys_get(corner) == CLIPPED;
+}
+
+fn isInFunnel(corner: u32, shell: u32) -> bool { return hasFunnel(shell) && isOnHem(corner, shell); }
+
+/** The triangle that writes a funnel's apex, after its own vertices, or NONE. */
+fn getApexOwner(shell: u32) -> u32 {
+  if (!hasFunnel(shell)) { return NONE; }
+  return hems_rim(shells_hem(shell)) / 3u;
+}
+
+fn getApexNumber(shell: u32) -> u32 {
+  let last = 3u * getApexOwner(shell) + 2u;
+  return vertexNumbers_get(last) + u32(fans_get(last) == last);
+}
+
 /** The vertices and triangles that one triangle writes. */
 fn measureOutput(triangle: u32, shell: u32) -> vec2u {
   if (!isWritten(shell) || tallies_status(owners_get(triangle)) != STATUS_OK) { return vec2u(); }
   let isSheet = hasFlag(shell, IS_SHEET);
-  var size = vec2u(0u, 1u);
+  var size = vec2u(u32(triangle == getApexOwner(shell)), 1u);
   for (var corner = 3u * triangle; corner < 3u * triangle + 3u; corner++) {
-    let closes = select(earKeys_get(corner) == CLIPPED, hasRim(corner, shell), isSheet);
+    let closes = select(hasFilling(corner, shell), hasRim(corner, shell), isSheet);
     size += vec2u(u32(getFan(corner, shell) == corner), u32(closes));
   }
   return size << vec2u(u32(isSheet));
@@ -22,13 +41,13 @@ fn measureOutput(triangle: u32, shell: u32) -> vec2u {
 fn tallyRepairs(triangle: u32, shell: u32) {
   let mesh = owners_get(triangle);
   if (!hasFlag(shell, IS_KEPT)) {
-    tallies_dropped_add(mesh, 1u);
+    tallies_dropped_gather(mesh, 1u);
     return;
   }
   let corners = 3u * triangle + vec3u(0u, 1u, 2u);
   let labels = vec3u(fans_get(corners.x), fans_get(corners.y), fans_get(corners.z));
   let owned = dot(vec3u(labels == corners), vec3u(1u));
-  if (owned > 0u) { tallies_fans_add(mesh, owned); }
+  if (owned > 0u) { tallies_fans_gather(mesh, owned); }
   if (triangle != shell) { return; }
   if (isFilled(shell)) {
     tallies_filled_add(mesh, 1u);
@@ -68,6 +87,7 @@ fn numberOutput(group: u32) {
     if (isLive && !isTotalling) { numberTriangle(triangle, shell, before, size); }
   }
   if (isTotalling && lane == 0u) { stretches_set(group, passed); }
+  flushGathered();
 }
 
 fn numberTriangle(triangle: u32, shell: u32, before: vec2u, size: vec2u) {
@@ -166,6 +186,11 @@ fn emit(group: u32) {
       }
       outputPositions_set(placed.x + own[k], point);
     }
+    if (triangle == getApexOwner(shell)) {
+      let frame = getFrame(shell);
+      let apex = frame.center + getApex(shell) * frame.unit;
+      outputPositions_set(placed.x + getApexNumber(shell) - before.x, apex);
+    }
 
     var written: array<vec3u, 8>;
     written[0] = own;
@@ -174,14 +199,18 @@ fn emit(group: u32) {
     var size = sources;
     for (var k = 0u; k < 3u; k++) {
       let corner = 3u * triangle + k;
-      if (isSheet && hasRim(corner, shell)) {
-        let ends = getEnds(corner);
-        let start = vertexNumbers_get(getFan(ends.x, shell)) - before.x;
-        let end = vertexNumbers_get(getFan(ends.y, shell)) - before.x;
+      if (!select(hasFilling(corner, shell), hasRim(corner, shell), isSheet)) { continue; }
+      let ends = getEnds(corner);
+      let start = vertexNumbers_get(getFan(ends.x, shell)) - before.x;
+      let end = vertexNumbers_get(getFan(ends.y, shell)) - before.x;
+      if (isSheet) {
         written[size] = vec3u(end, start, start + 1u);
         written[size + 1u] = vec3u(end, start + 1u, end + 1u);
         size += 2u;
-      } else if (!isSheet && earKeys_get(corner) == CLIPPED) {
+      } else if (isInFunnel(corner, shell)) {
+        written[size] = vec3u(end, start, getApexNumber(shell) - before.x);
+        size++;
+      } else {
         let ear = getEar(corner);
         written[size] =
           vec3u(vertexNumbers_get(ear.x), vertexNumbers_get(ear.y), vertexNumbers_get(ear.z)) -

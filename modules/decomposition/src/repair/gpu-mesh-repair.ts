@@ -4,6 +4,7 @@ import {
   getProfile,
   requireProps,
   type Step,
+  validateChoice,
   validateNumber,
   validateViews
 } from '../../../kernel/src/index.js';
@@ -87,12 +88,8 @@ export class GPUMeshRepair {
         `${id} has no triangles, so positions must hold three rows for each, not ${positions.length}`
       );
     }
-    if (!Object.hasOwn(INTERIORS, interior)) {
-      throw new RangeError(`${id} interior must be auto, solid or sheet, not ${interior}`);
-    }
-    if (typeof fillCavities !== 'boolean') {
-      throw new TypeError(`${id} fillCavities must be true or false, not ${fillCavities}`);
-    }
+    validateChoice(`${id} interior`, interior, Object.keys(INTERIORS));
+    validateChoice(`${id} fillCavities`, fillCavities, [true, false]);
     validateNumber(`${id} thickness`, thickness, 1e-6, 1);
     this.id = id;
     this.interior = interior;
@@ -157,8 +154,9 @@ export class GPUMeshRepair {
       visit(Visit.traceLoops),
       visit(Visit.measureLoops),
       run('fillHoles'),
-      visit(Visit.judgeShell),
-      visit(Visit.prepareShell),
+      run('visitFilled', Visit.judgeShell),
+      run('visitFilled', Visit.prepareShell),
+      run('visitFilled', Visit.aimRays),
       run('probeCavities'),
       run('numberOutput', 0),
       run('numberOutput', 1),

@@ -24,7 +24,15 @@ fn enlistEar(fan: u32) {
   successors_set(fan, earLists_exchange(team * LANES + mixBits(fan) % LANES, fan));
 }
 
-fn stampRow(fan: u32) -> u32 { return SIZE_VECTOR_WORDS * loops_get(fan) + 6u; }
+fn stampRow(fan: u32) -> u32 { return spareRow(loops_get(fan)); }
+
+fn isInEar(point: vec3f, ear: mat3x3f, up: vec3f, turn: f32) -> bool {
+  let arms = ear - mat3x3f(point, point, point);
+  let shares =
+    up * mat3x3f(cross(arms[1], arms[2]), cross(arms[2], arms[0]), cross(arms[0], arms[1]));
+  let isCorner = all(point == ear[0]) || all(point == ear[1]) || all(point == ear[2]);
+  return !isCorner && all(shares >= vec3f(-1e-5 * turn));
+}
 
 /** Less is better. Lengths are coarse, so that a smooth rim has many local minima. */
 fn rankEar(fan: u32) -> u32 {
@@ -36,18 +44,17 @@ fn rankEar(fan: u32) -> u32 {
   let up = -getVector(loops_get(fan));
   let turn = dot(getNormal(ear), up);
   var isGood = turn > 1e-6 * dot(diagonal, diagonal) * length(up);
-  for (var seen = 0u; seen < 2u * EAR_SIGHT && (isGood || seen < 2u); seen++) {
-    let other = select(links_previous(ends.y), links_next(ends.x), seen % 2u == 0u);
-    if (any(ends == vec2u(other))) { break; }
-    ends[seen % 2u] = other;
-    let point = getLocal(other, frame);
-    let spokes = ear - mat3x3f(point, point, point);
+  // Both sides are loaded together, which halves the chain of loads.
+  for (var seen = 0u; seen < EAR_SIGHT && (isGood || seen == 0u); seen++) {
+    let others = vec2u(links_next(ends.x), links_previous(ends.y));
+    if (others.x == ends.y) { break; }
+    ends = others;
+    let points = mat2x3f(getLocal(ends.x, frame), getLocal(ends.y, frame));
     // A hole of three sides that touches another at a vertex.
-    if (seen < 2u && all(spokes[2u - 2u * seen] == vec3f())) { return 1u; }
-    let shares = up * mat3x3f(
-      cross(spokes[1], spokes[2]), cross(spokes[2], spokes[0]), cross(spokes[0], spokes[1]));
-    let isCorner = all(point == ear[0]) || all(point == ear[1]) || all(point == ear[2]);
-    if (!isCorner && all(shares >= vec3f(-1e-5 * turn))) { isGood = false; }
+    let touches = all(points[0] == ear[2]) || (ends.x != ends.y && all(points[1] == ear[0]));
+    if (seen == 0u && touches) { return 1u; }
+    if (isInEar(points[0], ear, up, turn) || isInEar(points[1], ear, up, turn)) { isGood = false; }
+    if (ends.x == ends.y) { break; }
   }
   return max(2u, bitcast<u32>(dot(diagonal, diagonal)) >> 23u) + select(BAD_EAR >> 22u, 0u, isGood);
 }
@@ -92,6 +99,7 @@ fn fillHoles(group: u32) {
         waiting = successors_get(fan) & LIST_END;
         if (earKeys_get(fan) == CLIPPED || links_next(fan) == links_previous(fan)) { continue; }
         if (round == 1u && isTakenForSheet(getShell(fan / 3u))) { continue; }
+        if (round == 1u && loops_get(fan) == fan) { proposeHem(fan, getShell(fan / 3u)); }
         keyEar(fan, round);
         successors_set(fan, first);
         first = fan;
@@ -108,5 +116,6 @@ fn fillHoles(group: u32) {
       groupSync();
     }
   }
+  flushGathered();
 }
 `;

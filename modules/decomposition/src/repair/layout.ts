@@ -37,10 +37,10 @@ export const Table = {vertexIndex: 0, vertexPlace: 1, edgeIndex: 2, edgePlace: 3
 /** Per triangle, and for each table: a triangle adds at most three keys. */
 export const SLOTS = 4;
 
-/** Per corner: a vector of three 64-bit sums, and the last round in which its loop had an ear. */
+/** Per corner: a vector of three 64-bit sums, and a spare word. */
 export const VECTOR_WORDS = 7;
 
-/** Steps that visit each triangle once. They share a kernel, to keep the cold start short. */
+/** Steps that visit each triangle once. They share two kernels, to keep the cold start short. */
 export const Visit = {
   linkSides: 0,
   linkFans: 1,
@@ -53,7 +53,8 @@ export const Visit = {
   traceLoops: 8,
   measureLoops: 9,
   judgeShell: 10,
-  prepareShell: 11
+  prepareShell: 11,
+  aimRays: 12
 } as const;
 
 /** The state of one mesh. */
@@ -71,9 +72,9 @@ export const Tally = defineStruct('Tally', {
   sheets: 'u32',
   solids: 'u32',
   filled: 'u32',
-  // A list of the shells that face inward.
-  firstInward: 'u32',
+  // Shells that face inward, and the most of their rays in one cell.
   inwardCount: 'u32',
+  mostRays: 'u32',
   // Output vertices and triangles of all meshes before this one, and through it.
   before: 'vec2u',
   through: 'vec2u',
@@ -91,12 +92,26 @@ export const Shell = defineStruct('Shell', {
   // The range of the winning bids for its faces.
   leastBid: 'u32',
   mostBid: 'u32',
-  nextInward: 'u32',
+  // Its row of the hems, if it has a loop that may be one.
+  hem: 'u32',
   // Six winding numbers of five bits each, one for each probe.
   windings: 'u32',
   // Not of the shell, but of the face that this triangle stands for.
   faceBid: 'u32'
 });
+
+/** The fewest triangles in a shell with a hem. It bounds the number of hems. */
+export const HEM_SHELL = 16;
+
+/** Per hem: the words of four 64-bit sums, and the rim vertices that its funnel is checked at. */
+export const HEM_SUMS = 8;
+export const SPOKES = 16;
+
+/** A loop that may get a funnel. `area` is twice its area vector, in its shell's frame. */
+export const Hem = defineStruct('Hem', {rim: 'u32', flags: 'u32', area: 'vec3f'});
+
+/** The rows in use of `hems` and of `largeTriangles`. No result depends on their order. */
+export const ListSizes = defineStruct('ListSizes', {hems: 'u32', large: 'u32'});
 
 /** Two nodes to join, and later a vertex's neighbours on the rim of a hole. */
 export const Link = defineStruct('Link', {previous: 'u32', next: 'u32'});

@@ -44,22 +44,30 @@ fn traceLoops(triangle: u32, frame: Frame) {
   }
 }
 
-fn measureLoops(triangle: u32, shell: u32, frame: Frame) {
+/** Twice a loop's area in its shell's frame, but no more than its shell's widest opening has. */
+fn getLoopArea(rim: u32, shell: u32) -> f32 {
+  let scale = getScale(shell);
+  return min(length(getVector(rim)), bitcast<f32>(shells_widestOpening(shell)) / (scale * scale));
+}
+
+fn getScale(shell: u32) -> f32 {
+  return max(getFrame(shell).unit / getFrame(meshBody(owners_get(shell))).unit, 1e-12);
+}
+
+fn measureLoops(triangle: u32, shell: u32) {
   if (triangle != shell && !hasFlag(shell, IS_OPEN)) { return; }
   if (!isNeeded(shell)) { return; }
-  let body = meshBody(owners_get(shell));
-  let scale = max(frame.unit / getFrame(body).unit, 1e-12);
   if (triangle == shell) {
+    let scale = getScale(shell);
     raiseFlag(shell, IS_KEPT);
-    addSum(body, AREA, getSum(shell, AREA) * scale * scale);
+    addSum(meshBody(owners_get(shell)), AREA, getSum(shell, AREA) * scale * scale);
   }
   for (var fan = 3u * triangle; fan < 3u * triangle + 3u; fan++) {
     if (earKeys_get(fan) == NONE) { continue; }
     enlistEar(fan);
     if (loops_get(fan) != fan || links_next(fan) == links_previous(fan)) { continue; }
-    let widest = bitcast<f32>(shells_widestOpening(shell)) / (scale * scale);
     shells_holes_add(shell, 1u);
-    addSum(shell, OPENING, min(length(getVector(fan)), widest));
+    addSum(shell, OPENING, getLoopArea(fan, shell));
   }
 }
 `;

@@ -15,8 +15,6 @@ struct Wing {
   opens: bool
 }
 
-var<private> wings: array<Wing, MOST_AT_EDGE>;
-
 fn getFaceSlot(edge: u32) -> u32 { return faceSlots_get(edge / 3u); }
 
 fn mate(first: u32, second: u32) {
@@ -35,9 +33,7 @@ fn measureWing(edge: u32) -> Wing {
   var spoke = getPoint(corners.z) / 2.0 - origin;
   axis /= max(largestOf(abs(axis)), 1e-37);
   spoke /= max(largestOf(abs(spoke)), 1e-37);
-  let across = select(vec3f(0.0, -axis.z, axis.y), vec3f(-axis.y, axis.x, 0.0), abs(axis.x) > 0.5);
-  let flat = vec2f(dot(spoke, across) * length(axis), dot(spoke, cross(axis, across)));
-  let angle = select(0.0, atan2(flat.y, flat.x) / 6.2831853, any(flat != vec2f()));
+  let angle = getTurn(axis, spoke);
   let opens = isBackward != (getSum(rawBody(mesh), VOLUME) < 0.0);
   return Wing(edge, fract(angle + select(-TOUCH_ANGLE, TOUCH_ANGLE, opens)), opens);
 }
@@ -49,13 +45,17 @@ fn isWingBefore(a: Wing, b: Wing) -> bool {
 }
 
 /** Sorts triangles around their edge, and matches them like brackets around the solid. */
-fn pairWings(total: u32) {
+fn pairWings(first: u32, total: u32) {
+  var wings: array<Wing, MOST_AT_EDGE>;
+  var edge = first;
   var least = NONE;
   var opening = 0u;
-  for (var i = 0u; i < total; i++) {
-    wings[i] = measureWing(wings[i].edge);
-    least = min(least, wings[i].edge);
+  for (var i = 0u; i < total; edge = edgeLists_get(edgeListRow(TABLE_EDGE_PLACE, edge))) {
+    if (mates_get(edge) != NONE) { continue; }
+    wings[i] = measureWing(edge);
+    least = min(least, edge);
     opening += u32(wings[i].opens);
+    i++;
   }
   let firstFace = getFaceSlot(least);
   var others = vec2u(NONE, 0u);
@@ -97,18 +97,20 @@ fn pairWings(total: u32) {
 fn pairEdges(group: u32) {
   let table = params.step;
   for (var slot = gridStart(group); slot < tableSize(); slot += gridStride()) {
-    var edge = slots_get(table * tableSize() + slot);
+    let first = slots_get(table * tableSize() + slot);
+    var edge = first;
+    var last = vec2u();
     var total = 0u;
     for (var seen = 0u; edge != NONE && seen < MOST_AT_EDGE; seen++) {
       if (mates_get(edge) == NONE) {
-        wings[total].edge = edge;
+        last = vec2u(last.y, edge);
         total++;
       }
       edge = edgeLists_get(edgeListRow(table, edge));
     }
     if (edge != NONE) { continue; }
-    if (total == 2u) { mate(wings[0].edge, wings[1].edge); }
-    if (total > 2u && table == TABLE_EDGE_PLACE) { pairWings(total); }
+    if (total == 2u) { mate(last.x, last.y); }
+    if (total > 2u && table == TABLE_EDGE_PLACE) { pairWings(first, total); }
   }
 }
 `;

@@ -3,15 +3,22 @@ import {CAP_TAG} from '../../../primitives/src/index.js';
 import {CAVITIES} from './cavities.wgsl.js';
 import {COMMON} from './common.wgsl.js';
 import {EMIT} from './emit.wgsl.js';
+import {GATHER} from './gather.wgsl.js';
+import {HEMS} from './hems.wgsl.js';
 import {HOLES} from './holes.wgsl.js';
 import {
+  HEM_SHELL,
+  HEM_SUMS,
+  Hem,
   INTERIORS,
   Link,
+  ListSizes,
   MOST_TRIANGLES,
   RepairResult,
   RepairStatus,
   Shell,
   SLOTS,
+  SPOKES,
   Table,
   Tally,
   VECTOR_WORDS
@@ -61,7 +68,13 @@ export const REPAIR = defineProgram({
     boxes: 'uint32',
     sums: 'uint32',
     probes: 'uint32',
-    earLists: 'uint32'
+    earLists: 'uint32',
+    hems: Hem,
+    hemSums: 'uint32',
+    spokes: 'uint32',
+    listSizes: ListSizes,
+    largeTriangles: 'uint32',
+    coveredCells: 'uint32'
   },
   params: {
     step: 'u32',
@@ -78,17 +91,22 @@ export const REPAIR = defineProgram({
     declareConstants('SIZE', {
       mostTriangles: MOST_TRIANGLES,
       slots: SLOTS,
-      vectorWords: VECTOR_WORDS
+      vectorWords: VECTOR_WORDS,
+      hemShell: HEM_SHELL,
+      hemSums: HEM_SUMS,
+      spokes: SPOKES
     }),
     declareConstants('CAP', {tag: CAP_TAG}),
     WIDE_INTEGERS,
     COMMON,
+    GATHER,
     WELD,
     PAIR,
     SHELLS,
     OPENINGS,
     VISIT,
     HOLES,
+    HEMS,
     CAVITIES,
     EMIT
   ].join('\n')

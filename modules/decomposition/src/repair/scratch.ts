@@ -1,6 +1,17 @@
 import type {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
 import {borrowScratch, getProfile} from '../../../kernel/src/index.js';
-import {Shell, SLOTS, Table, Tally, VECTOR_WORDS} from './layout.js';
+import {
+  HEM_SHELL,
+  HEM_SUMS,
+  Hem,
+  ListSizes,
+  Shell,
+  SLOTS,
+  SPOKES,
+  Table,
+  Tally,
+  VECTOR_WORDS
+} from './layout.js';
 
 /** Scratch for `triangles` triangles in `meshes` meshes, worked on by `groups` workgroups. */
 export function borrowRepairScratch<Parameters>(
@@ -11,6 +22,7 @@ export function borrowRepairScratch<Parameters>(
 ) {
   const corners = 3 * triangles;
   const bodies = triangles + 2 * meshes;
+  const hems = Math.ceil(triangles / HEM_SHELL);
   // GPUUnionFind does not borrow this pool.
   const work = borrowScratch(graph, 'work', {
     sideGraph: ['uint32x4', 1],
@@ -35,7 +47,9 @@ export function borrowRepairScratch<Parameters>(
     places: work.earKeys,
     openings: work.successors,
     vertexNumbers: work.successors,
-    triangleNumbers: work.loops,
+    largeTriangles: work.successors,
+    coveredCells: work.faces,
+    triangleNumbers: work.faces,
     // GPUUnionFind borrows this one: the slots are done before its first use, and the vectors
     // begin after its last.
     ...borrowScratch(graph, 'counters', {vectors: ['uint32', VECTOR_WORDS * corners]}),
@@ -46,6 +60,10 @@ export function borrowRepairScratch<Parameters>(
       boxes: ['uint32', 6 * bodies],
       sums: ['uint32', 6 * bodies],
       probes: ['uint32', 6 * triangles],
+      hems: [Hem, hems],
+      hemSums: ['uint32', HEM_SUMS * hems],
+      spokes: ['uint32', SPOKES * hems],
+      listSizes: [ListSizes, 1],
       earLists: ['uint32', groups * getProfile(graph.device).lanes]
     })
   };

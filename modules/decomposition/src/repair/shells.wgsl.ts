@@ -31,8 +31,8 @@ fn linkSides(triangle: u32) {
 
 fn linkFans(triangle: u32, shell: u32) {
   growBox(shell, triangle);
-  shells_size_add(shell, 1u);
-  if (isTurned(triangle)) { shells_turned_add(shell, 1u); }
+  shells_size_gather(shell, 1u);
+  if (isTurned(triangle)) { shells_turned_gather(shell, 1u); }
   if (!hasFlag(faces_get(triangle), IS_OPPOSED)) { raiseFlag(shell, IS_ONE_SIDED); }
   for (var edge = 3u * triangle; edge < 3u * triangle + 3u; edge++) {
     var link = Link();
@@ -75,7 +75,7 @@ fn linkLoops(triangle: u32, shell: u32, frame: Frame) {
     let place = getPlace(corner);
     for (var side = 0u; side < 6u; side++) {
       let at = 6u * shell + side;
-      if (getReach(place, side) == boxes_get(at)) { probes_min(at, corner); }
+      if (getReach(place, side) == boxes_get(at)) { probes_gather(at, corner); }
     }
   }
 }
@@ -85,8 +85,8 @@ fn isMostlyTurned(shell: u32) -> bool { return 2u * shells_turned(shell) > shell
 /** A repeated face goes to the larger shell, then to the outward one, then to the earlier one. */
 fn getBid(shell: u32) -> u32 {
   let mesh = owners_get(shell);
-  let isInward = (getSum(shell, VOLUME) < 0.0) != isMostlyTurned(shell);
-  let isOutward = isInward == (getSum(rawBody(mesh), VOLUME) < 0.0);
+  let isNegative = (getSum(shell, VOLUME) < 0.0) != isMostlyTurned(shell);
+  let isOutward = isNegative == (getSum(rawBody(mesh), VOLUME) < 0.0);
   let rank = 2u * min(shells_size(shell), 511u) + u32(isOutward);
   return (rank << 22u) | (0x3fffffu - (shell - tallies_start(mesh)));
 }
@@ -95,8 +95,8 @@ fn bidForFace(triangle: u32, shell: u32) { shells_faceBid_max(faces_get(triangle
 
 fn collectBids(triangle: u32, shell: u32) {
   let bid = shells_faceBid(faces_get(triangle));
-  if (bid < shells_leastBid(shell)) { shells_leastBid_min(shell, bid); }
-  if (bid > shells_mostBid(shell)) { shells_mostBid_max(shell, bid); }
+  shells_leastBid_gather(shell, bid);
+  shells_mostBid_gather(shell, bid);
 }
 
 /**
@@ -124,7 +124,7 @@ fn judgeShell(triangle: u32, shell: u32, frame: Frame) {
   let body = meshBody(owners_get(shell));
   let volume = getSum(shell, VOLUME);
   let rounding = min(1e-3, 1e-7 * (4.0 + largestOf(abs(frame.center)) / frame.unit));
-  let isFlat = abs(volume) <= 3.0 * rounding * getSum(shell, AREA);
+  let isFlat = shells_size(shell) == 1u || abs(volume) <= 3.0 * rounding * getSum(shell, AREA);
   let hasHoles = shells_holes(shell) > 0u;
   let isSheet = isFlat || isTakenForSheet(shell);
   // A closed shell with no volume is folded onto itself, and has no normals at the fold.
@@ -135,7 +135,7 @@ fn judgeShell(triangle: u32, shell: u32, frame: Frame) {
   addSum(body, VOLUME, select(volume, -volume, isMostlyTurned(shell)) * scale * scale * scale);
 }
 
-/** Sums a sheet's normals by angle at its fans, or lists a solid that may be a cavity. */
+/** Sums a sheet's normals by angle at its fans, or prepares a solid's hem and its rays. */
 fn prepareShell(triangle: u32, shell: u32, frame: Frame) {
   if (hasFlag(shell, IS_SHEET)) {
     let corners = orient(triangle);
@@ -146,11 +146,9 @@ fn prepareShell(triangle: u32, shell: u32, frame: Frame) {
       let along = dot(points[(k + 1u) % 3u] - points[k], points[(k + 2u) % 3u] - points[k]);
       addVector(getFan(corners[k], shell), normal / size * max(atan2(size, along), 1e-6));
     }
-  } else if (triangle == shell && hasFlag(shell, IS_KEPT)) {
-    if (hasFlag(shell, IS_NEGATIVE) == isAgainstMesh(shell)) { return; }
-    let mesh = owners_get(shell);
-    shells_nextInward_set(shell, tallies_firstInward_exchange(mesh, shell));
-    tallies_inwardCount_add(mesh, 1u);
+  } else if (hasFlag(shell, IS_KEPT)) {
+    measureHem(triangle, shell, frame);
+    if (triangle == shell && isInward(shell)) { countInward(shell); }
   }
 }
 

@@ -42,7 +42,6 @@ fn layOut(group: u32) {
       tally.start = start;
       tally.size = select(0u, size, fits);
       tally.status = select(STATUS_INVALID_RANGE, STATUS_OK, fits);
-      tally.firstInward = NONE;
       tallies_set(mesh, tally);
       for (var word = 0u; word < 12u; word++) {
         boxes_set(6u * meshBody(mesh) + word, 0u);
@@ -52,6 +51,7 @@ fn layOut(group: u32) {
   }
   live = groupMax(live);
   if (lane == 0u) {
+    listSizes_set(0u, ListSizes());
     sideGraph_set(0u, vec4u(0u, 2u, 0u, 3u) * live);
     cornerGraph_set(0u, vec4u(0u, 3u, 0u, 3u) * live);
   }
@@ -104,6 +104,7 @@ fn inspect(group: u32) {
     faces_set(triangle, select(NONE, 0u, isSound));
     var shell = Shell();
     shell.leastBid = NONE;
+    shell.hem = NONE;
     shells_set(triangle, shell);
     for (var word = 0u; word < 6u; word++) {
       boxes_set(6u * triangle + word, 0u);
@@ -112,7 +113,11 @@ fn inspect(group: u32) {
       mates_set(3u * triangle + word / 2u, NONE);
     }
   }
+  flushGathered();
 }
+
+// Random steps form no clusters. The steps of one that follow them are sure to find room.
+const RANDOM_PROBES = 64u;
 
 /** One to three vertices, in order. */
 struct Key { a: vec3u, b: vec3u, c: vec3u }
@@ -143,9 +148,11 @@ fn hashName(seed: u32, name: vec3u) -> u32 {
 fn claimSlot(table: u32, corner: u32, mesh: u32, isFirst: ptr<function, bool>) -> u32 {
   let key = getKey(table, corner);
   let size = tableSize();
-  var index = hashName(hashName(hashName(mixBits(mesh), key.a), key.b), key.c) % size;
+  let hash = hashName(hashName(hashName(mixBits(mesh), key.a), key.b), key.c);
+  var index = hash % size;
+  var misses = 0u;
   // The spare attempts are for exchanges that fail.
-  for (var attempt = 0u; attempt < 2u * size + 64u; attempt++) {
+  for (var attempt = 0u; attempt < 2u * size + 2u * RANDOM_PROBES; attempt++) {
     let holder = slots_get(table * size + index);
     if (holder == NONE) {
       *isFirst = slots_swapIf(table * size + index, NONE, corner);
@@ -155,7 +162,8 @@ fn claimSlot(table: u32, corner: u32, mesh: u32, isFirst: ptr<function, bool>) -
     let other = getKey(table, holder);
     let isSame = all((key.a == other.a) & (key.b == other.b) & (key.c == other.c));
     if (isSame && owners_get(holder / 3u) == mesh) { break; }
-    index = (index + 1u) % size;
+    misses++;
+    index = select(index + 1u, mixBits(hash + misses), misses < RANDOM_PROBES) % size;
   }
   return table * size + index;
 }
@@ -182,10 +190,11 @@ fn weld(group: u32) {
       edgeLists_set(edgeListRow(table, corner), next);
     } else if (table == TABLE_VERTEX_PLACE) {
       places_set(corner, slots_get(slot));
-      if (isFirst) { tallies_places_add(mesh, 1u); }
+      if (isFirst) { tallies_places_gather(mesh, 1u); }
     } else if (isFirst) {
-      tallies_indices_add(mesh, 1u);
+      tallies_indices_gather(mesh, 1u);
     }
   }
+  flushGathered();
 }
 `;
