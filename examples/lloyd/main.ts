@@ -1,19 +1,7 @@
-// Run `npm run lloyd`, and open the address that it prints. Add ?points=N&steps=N to change the
-// run.
-import {luma} from '@luma.gl/core';
-import {webgpuAdapter} from '@luma.gl/webgpu';
+import type {Device} from '@luma.gl/core';
+import {NO_PARAMETERS, readFloats} from '../shared/graph.js';
+import {type Example, readSetting, runExample} from '../shared/page.js';
 import {createRelaxation} from './relaxation.js';
-
-const canvas = document.querySelector('canvas') as HTMLCanvasElement;
-const button = document.querySelector('button') as HTMLButtonElement;
-const status = document.querySelector('[role=status]') as HTMLElement;
-
-function readSetting(name: string, usual: number, most: number): number {
-  const text = new URLSearchParams(location.search).get(name);
-  const value = Number(text ?? usual);
-  if (Number.isInteger(value) && value >= 1 && value <= most) return value;
-  throw new RangeError(`${name} must be a whole number from 1 to ${most}, not ${text}`);
-}
 
 /** A spiral that is dense in the middle and leaves the corners empty. */
 function scatter(size: number): Float32Array {
@@ -26,37 +14,24 @@ function scatter(size: number): Float32Array {
   return coordinates;
 }
 
-async function main(): Promise<void> {
-  const size = readSetting('points', 1000, 1_000_000);
-  const steps = readSetting('steps', 300, 100_000);
-  if (!navigator.gpu) throw new Error('This page needs a browser with WebGPU');
-  const device = await luma.createDevice({
-    type: 'webgpu',
-    adapters: [webgpuAdapter],
-    createCanvasContext: {canvas}
-  });
-  const relaxation = createRelaxation(device, scatter(size));
-
-  let done = 0;
-  const relax = async (): Promise<void> => {
-    button.disabled = true;
-    for (const end = done + steps; done < end; done++) {
-      await new Promise(requestAnimationFrame);
-      relaxation.step();
-      status.textContent = `Step ${done + 1}`;
+function create(device: Device): Example {
+  const size = readSetting('points', 1000, 1, 1_000_000);
+  const {compiled, areas} = createRelaxation(device, scatter(size));
+  return {
+    buffers: [areas],
+    encode(encoder, {step}) {
+      if (step > 0) compiled.encode(encoder, NO_PARAMETERS);
+    },
+    async describe() {
+      const sizes = await readFloats(areas);
+      const total = sizes.reduce((sum, area) => sum + area, 0);
+      const spread = Math.sqrt(sizes.reduce((sum, area) => sum + (area * size - 1) ** 2, 0) / size);
+      return (
+        `${size} cells cover ${(100 * total).toFixed(3)}% of the square ` +
+        `and their areas vary by ${(100 * spread).toFixed(1)}%.`
+      );
     }
-    const areas = await relaxation.readAreas();
-    const total = areas.reduce((sum, area) => sum + area, 0);
-    const spread = Math.sqrt(areas.reduce((sum, area) => sum + (area * size - 1) ** 2, 0) / size);
-    status.textContent =
-      `After step ${done}, ${size} cells cover ${(100 * total).toFixed(3)}% of the square ` +
-      `and their areas vary by ${(100 * spread).toFixed(1)}%.`;
-    button.disabled = false;
   };
-  button.onclick = relax;
-  await relax();
 }
 
-main().catch((error: Error) => {
-  status.textContent = error.message;
-});
+runExample(create, {frames: 300, pixelRatio: devicePixelRatio});

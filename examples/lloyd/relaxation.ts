@@ -1,14 +1,20 @@
 import type {Device} from '@luma.gl/core';
 import {Model} from '@luma.gl/engine';
-import {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
-import {createBufferView, DelaunayResult, GPUDelaunay, GPUVoronoi} from 'luma-convex';
+import {type CompiledGPUCommandGraph, GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
+import {
+  type BufferView,
+  createBufferView,
+  DelaunayResult,
+  GPUDelaunay,
+  GPUVoronoi
+} from 'luma-convex';
 import {CELLS_SOURCE, MOST_EDGES} from './cells.wgsl.js';
 
 export type Relaxation = {
   /** Draws the cells on the device's canvas, then moves each point to its cell's centroid. */
-  step(): void;
+  compiled: CompiledGPUCommandGraph<void>;
   /** The areas of the cells that were last drawn. */
-  readAreas(): Promise<Float32Array>;
+  areas: BufferView<'float32'>;
 };
 
 /** Builds one graph that does a whole step for points in the unit square, with no readback. */
@@ -77,13 +83,5 @@ export function createRelaxation(device: Device, coordinates: Float32Array): Rel
     })
   });
 
-  const compiled = graph.compile();
-  return {
-    step() {
-      const encoder = device.createCommandEncoder();
-      compiled.encode(encoder, {parameters: undefined});
-      device.submit(encoder.finish());
-    },
-    readAreas: async () => new Float32Array((await areas.buffer.readAsync()).slice().buffer)
-  };
+  return {compiled: graph.compile(), areas};
 }

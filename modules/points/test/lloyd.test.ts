@@ -1,8 +1,8 @@
 import {expect, test} from 'vitest';
-import {readPixels, usePage} from '../../../test/support/browser.js';
+import {readCaption, readPixels, useExamples} from '../../../test/support/browser.js';
 
 const POINTS = 150;
-const context = usePage(new URL('../../../examples/lloyd/', import.meta.url));
+const context = useExamples();
 
 /** The centres of the white dots, in pixels. */
 function findDots(pixels) {
@@ -21,18 +21,16 @@ function findDots(pixels) {
 }
 
 async function readReport(page, steps) {
-  const status = page.getByRole('status').filter({hasNotText: /^(Compiling|Step)/});
-  const report = await status.textContent();
-  expect(report).toContain(`After step ${steps}, ${POINTS} cells cover 100.000% of the square`);
+  const report = await readCaption(page, steps);
+  expect(report).toContain(`${POINTS} cells cover 100.000% of the square`);
   return Number(report.match(/vary by ([\d.]+)%/)[1]);
 }
 
 test('the Lloyd example evens out its cells, and draws the cells of the points it shows', async () => {
   const {page, url} = context;
-  await page.goto(`${url}?points=${POINTS}&steps=15`);
+  await page.goto(`${url}lloyd/?points=${POINTS}&frames=15`);
   const before = await readReport(page, 15);
   await page.getByRole('button').click();
-  await page.getByText('After step 15').waitFor({state: 'hidden'});
   expect(await readReport(page, 30)).toBeLessThan(0.8 * before);
 
   // The screenshot may hold a line of the page, and the square's border is drawn as an edge.
@@ -64,7 +62,7 @@ test('the Lloyd example evens out its cells, and draws the cells of the points i
 
 test('the Lloyd example names a bad setting', async () => {
   const {page, url} = context;
-  await page.goto(`${url}?points=many`);
+  await page.goto(`${url}lloyd/?points=many`);
   await page.getByText('points must be a whole number from 1 to 1000000, not many').waitFor();
   expect(await page.getByRole('button').isDisabled()).toBe(true);
 });
