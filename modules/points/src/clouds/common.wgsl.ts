@@ -1,6 +1,11 @@
 import {declareConstants} from '../../../kernel/src/index.js';
 import {LEAF_POINTS, PointCloudStatus} from './layout.js';
 
+/** Writes WGSL out `count` times, where a loop would keep values out of registers or loads apart. */
+export function unroll(count: number, write: (index: number) => string): string {
+  return Array.from({length: count}, (_, index) => write(index)).join('\n');
+}
+
 /** What every program over points starts with. It needs the parameter `dimension` to load. */
 export const POINTS_SOURCE = /* wgsl */ `
 ${declareConstants('CLOUD', PointCloudStatus)}

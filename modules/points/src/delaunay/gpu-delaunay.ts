@@ -11,7 +11,7 @@ import {type Batch, createBatch} from '../clouds/batch.js';
 import {PointCloudResult} from '../clouds/layout.js';
 import {GPUPointBVH} from '../point-bvh/index.js';
 import {CloudSurvey, DelaunayResult} from './layout.js';
-import {PROGRAM} from './program.js';
+import {getProgram} from './program.js';
 
 export const DEFAULT_SEARCH_LIMIT = 2 ** 20;
 
@@ -75,7 +75,7 @@ export class GPUDelaunay {
     const {points, offsets, batchSize, count, triangles, halfedges, hull, results} = this.props;
     const {representatives, searchLimit = DEFAULT_SEARCH_LIMIT} = this.props;
     const {cloudCount} = this.batch;
-    const {lanes, groups} = getProfile(graph.device);
+    const {lanes, groups, subgroups} = getProfile(graph.device);
     const rows = points.length;
 
     const {tree} = borrowScratch(graph, 'delaunay-tree', {
@@ -84,6 +84,7 @@ export class GPUDelaunay {
     const counters = borrowScratch(graph, 'delaunay-counters', {
       treeResults: [PointCloudResult, cloudCount],
       surveys: [CloudSurvey, cloudCount],
+      openCount: ['uint32', 1],
       edgeTable: ['uint32', 6 * rows]
     });
     const bvh = new GPUPointBVH({
@@ -100,6 +101,7 @@ export class GPUDelaunay {
     // The tree is built, so its scratch is free again.
     const work = borrowScratch(graph, 'work', {
       sides: ['uint32x2', 2 * rows],
+      openSides: ['uint32', 2 * rows],
       starts: ['uint32', rows + 1],
       chunkSums: ['uint32', groups],
       hullPoints: ['uint32', rows],
@@ -110,7 +112,7 @@ export class GPUDelaunay {
     addPass(graph, {
       id: `${this.id}-triangulate`,
       operation: 'GPUDelaunay',
-      program: PROGRAM,
+      program: getProgram(subgroups),
       views: {
         ...bvh.getTreeViews(graph),
         ...counters,
@@ -125,6 +127,7 @@ export class GPUDelaunay {
       steps: [
         perPoint('reset', 6),
         perPoint('surveyPoints', 1),
+        perPoint('guessSides', 2),
         perPoint('searchSides', 2),
         perPoint('sumChunks', 1),
         perPoint('scanChunks', 1),

@@ -159,12 +159,10 @@ fn searchSide(row: u32, below: bool) -> vec2u {
   let cloud = findTreeCloud(row);
   let tree = pointTree(cloud);
   let place = row - tree.offset;
-  if (place >= finiteCount(cloud)) { return vec2u(NONE); }
   let index = treePoints_index(row);
   var search = Search();
   search.flags = surveys_flags(cloud);
-  if ((search.flags & REFUSED) != 0u || representatives_get(tree.offset + index) != index ||
-    (below && (search.flags & HAS_AREA) == 0u)) { return vec2u(NONE); }
+  if ((search.flags & REFUSED) != 0u) { return vec2u(NONE); }
 
   search.below = below;
   search.middle = turned(placedAt(tree, place), below);
@@ -172,6 +170,10 @@ fn searchSide(row: u32, below: bool) -> vec2u {
   search.right = search.middle;
   search.tried = search.middle;
   search.corners = vec2u(NONE);
+  let guessed = sides_get(2u * row + u32(below));
+  for (var corner = 0u; corner < 2u; corner++) {
+    if (guessed[corner] != NONE) { tryPoint(&search, treePoints_get(guessed[corner]), 0u); }
+  }
   findCorners(tree, place, &search);
   if (search.steps > params.searchLimit) {
     raiseFlags(cloud, DELAUNAY_UNFINISHED);
@@ -187,8 +189,13 @@ fn searchSide(row: u32, below: bool) -> vec2u {
   return vec2u(NONE);
 }
 
+/** Long searches diverge, so while there are lanes to spare each has idle ones beside it. */
 fn searchSides(group: u32) {
-  for (var side = gridStart(group); side < 2u * liveRows(); side += gridStride()) {
+  let count = openCount_get(0u);
+  let spacing = 1u << firstLeadingBit(clamp(gridStride() / max(count, 1u), 1u, 32u));
+  if (lane % spacing != 0u) { return; }
+  for (var entry = gridStart(group) / spacing; entry < count; entry += gridStride() / spacing) {
+    let side = openSides_get(entry);
     sides_set(side, searchSide(side / 2u, side % 2u == 1u));
   }
 }

@@ -30,7 +30,13 @@ fn placedAt(tree: PointTree, place: u32) -> vec2f {
   return treePoints_position(tree.offset + place).xy;
 }
 
+/** The index that stands for the finite point in a row, and for its copies. */
+fn indexAt(tree: PointTree, row: u32) -> u32 {
+  return representatives_get(tree.offset + treePoints_index(row));
+}
+
 fn reset(group: u32) {
+  if (gridStart(group) == 0u) { openCount_set(0u, 0u); }
   for (var cloud = gridStart(group); cloud < treeTotals_clouds(0u); cloud += gridStride()) {
     surveys_set(cloud, CloudSurvey());
   }

@@ -1,3 +1,4 @@
+import {unroll} from '../clouds/common.wgsl.js';
 import {MAX_BUCKETS, TEAM_LANES} from './layout.js';
 
 /** A bucket is a node of the tree, on the lowest level with at most MAX_BUCKETS nodes. */
@@ -24,7 +25,7 @@ fn loadAnchor(job: Job, index: u32) -> Anchor {
 }
 
 fn isFarther(a: Farthest, b: Farthest) -> bool {
-  return a.key > b.key || (a.key == b.key && a.index < b.index);
+  return (a.key > b.key) | ((a.key == b.key) & (a.index < b.index));
 }
 
 fn farther(a: Farthest, b: Farthest) -> Farthest {
@@ -84,20 +85,20 @@ fn ${name}(job: Job, bucket: u32) -> Farthest {
   let rows = job.tree.offset + nodePlaces(job.tree, job.firstNode + bucket);
   var farthest = Farthest(0u, NONE);
   for (var first = rows.x + lane % TEAM_LANES; first < rows.y; first += 4u * TEAM_LANES) {
-    var batch: array<SortedPoint, 4>;
-    var before: array<Standing, 4>;
-    for (var i = 0u; i < 4u; i++) {
-      let row = select(first, first + i * TEAM_LANES, first + i * TEAM_LANES < rows.y);
-      batch[i] = treePoints_get(row);
-      before[i] = Standing(standings_key(row), ${readsAnchor ? 'standings_anchor(row)' : 'NONE'});
-    }
-    for (var i = 0u; i < 4u; i++) {
-      let row = first + i * TEAM_LANES;
-      if (row >= rows.y) { break; }
-      let standing = ${update}(before[i], batch[i], row - job.tree.offset);
-      if (standing.key != before[i].key) { standings_set(row, standing); }
-      farthest = farther(farthest, Farthest(standing.key, batch[i].index));
-    }
+    ${unroll(
+      4,
+      i => `let row${i} = select(first, first + ${i}u * TEAM_LANES, first + ${i}u * TEAM_LANES < rows.y);
+    let point${i} = treePoints_get(row${i});
+    let before${i} = Standing(standings_key(row${i}), ${readsAnchor ? `standings_anchor(row${i})` : 'NONE'});`
+    )}
+    ${unroll(
+      4,
+      i => `if (first + ${i}u * TEAM_LANES < rows.y) {
+      let standing = ${update}(before${i}, point${i}, row${i} - job.tree.offset);
+      if (standing.key != before${i}.key) { standings_set(row${i}, standing); }
+      farthest = farther(farthest, Farthest(standing.key, point${i}.index));
+    }`
+    )}
   }
   return farthest;
 }`;

@@ -1,3 +1,4 @@
+import {unroll} from '../clouds/common.wgsl.js';
 import {MAX_CANDIDATES} from './layout.js';
 
 /** The first half of a round: one workgroup a cloud chooses anchors among the offered points. */
@@ -18,6 +19,12 @@ fn closeList(list: u32) -> u32 {
   var size = 0u;
   if (lane == 0u) { size = atomicExchange(&listSizes[list], 0u); }
   return uniformU32(size);
+}
+
+fn blocks(entry: u32, position: vec3f, own: Farthest, leastSquared: f32) -> bool {
+  let rival = candidates[entry];
+  let near = distanceSquared(rival.position, position) < leastSquared;
+  return near & isFarther(Farthest(candidateKeys[entry], rival.index), own);
 }
 
 /**
@@ -59,10 +66,8 @@ fn choose(group: u32) {
       let position = candidates[slot].position;
       let own = Farthest(candidateKeys[slot], candidates[slot].index);
       var blocked = false;
-      for (var other = 0u; other < entrants; other++) {
-        let rival = candidates[other];
-        let near = distanceSquared(rival.position, position) < leastSquared;
-        blocked = blocked | (near & isFarther(Farthest(candidateKeys[other], rival.index), own));
+      for (var first = 0u; first < entrants; first += 8u) {
+        ${unroll(8, i => `blocked = blocked | blocks(min(first + ${i}u, entrants - 1u), position, own, leastSquared);`)}
       }
       if (!blocked) { winners[atomicAdd(&listSizes[1], 1u)] = own; }
     }
@@ -70,7 +75,9 @@ fn choose(group: u32) {
     for (var slot = lane; slot < won; slot += LANES) {
       let own = winners[slot];
       var rank = 0u;
-      for (var other = 0u; other < won; other++) { rank += u32(isFarther(winners[other], own)); }
+      for (var first = 0u; first < won; first += 8u) {
+        ${unroll(8, i => `rank += u32((first + ${i}u < won) & isFarther(winners[first + ${i}u], own));`)}
+      }
       if (rank < room) { indices_set(job.firstAnchor + anchors + rank, own.index); }
     }
     groupSync();

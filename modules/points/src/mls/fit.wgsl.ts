@@ -36,10 +36,6 @@ fn neighborRow(fit: Fit, slot: u32) -> u32 {
   return fit.pointOffset + neighbors_get(fit.row * params.k + slot);
 }
 
-fn largestComponent(vector: vec3f) -> f32 {
-  return max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
-}
-
 fn getCovariance(size: u32) -> mat3x3f {
   var sum = mat3x3f();
   for (var slot = 0u; slot < size; slot++) {
@@ -104,7 +100,7 @@ fn fitQuery(row: u32, pointOffset: u32) -> Fit {
     let position = points_load(pointOffset + index);
     if (fit.size == 0u) { nearest = position; }
     bandwidth = distanceSquared(position, query);
-    spread = max(spread, largestComponent(position - nearest));
+    spread = max(spread, largestOf(abs(position - nearest)));
     samples[fit.size] = vec4f(position - nearest, bandwidth);
   }
   if (fit.size == 0u) { return fit; }

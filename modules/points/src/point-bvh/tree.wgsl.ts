@@ -68,8 +68,6 @@ fn findPlace(tree: PointTree, position: vec3f) -> u32 {
   return place;
 }
 
-fn walkFromRoot() -> Walk { return Walk(1u, 1u); }
-
 /** Covers the whole tree, but climbs from one point's leaf and so meets its neighbours first. */
 fn walkFromPlace(tree: PointTree, place: u32) -> Walk {
   return Walk((1u << tree.depth) + place / LEAF_POINTS, (2u << tree.depth) - 1u);
