@@ -68,6 +68,27 @@ test('Rapier and Jolt give overlapping hulls the mass and place of the solid', (
   }
 });
 
+test.each([[[4, 2, 1]], [[1, 1, 3]], [[2, 2, 2]]])(
+  'a turned box of sides %j has its own inertia in Rapier, whatever Rapier makes of its faces',
+  sides => {
+    const turn = new Matrix4().rotateXYZ([0.3, 0.5, 0.7]);
+    const {inertia: moments, ...upright} = boxHull([0, 0, 0], sides);
+    const inertia = ['00', '11', '22', '01', '02', '12'].map(([i, j]) =>
+      [0, 1, 2].reduce((sum, k) => sum + moments[k] * turn[4 * k + +i] * turn[4 * k + +j], 0)
+    );
+    // The faces stay upright, so only the figures that were given can yield this tensor.
+    const hull = {...upright, inertia, centerOfMass: [1, 0.5, 0.25]};
+    const decomposition = {hulls: [hull], solid: hull, origin: [10, 0, 0]};
+    const {world, body} = createRapierWorld(decomposition, {density: 3});
+    body.setBodyType(0, true);
+    world.gravity.z = 0;
+    world.step();
+    const {m11, m22, m33, m12, m13, m23} = body.effectiveAngularInertia();
+    expect([m11, m22, m33, m12, m13, m23].map(entry => entry / 3)).toEqual(closeTo(inertia, 3));
+    expect(Object.values(body.worldCom())).toEqual(closeTo([11, 0.5, 0.25], 4));
+  }
+);
+
 test('a shape too small for Jolt to build keeps its size and mass', () => {
   const speck = boxDecomposition([0, 0, 0], [4e-4, 2e-4, 1e-4]);
   expect(toJoltShape(jolt, speck).GetMassProperties().mMass / 8e-9).toBeCloseTo(1, 4);

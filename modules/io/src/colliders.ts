@@ -1,4 +1,6 @@
 import type {Decomposition} from '../../decomposition/src/index.js';
+import {getQuaternion} from './write/frame.js';
+import {getPrincipalMoments} from './write/inertia.js';
 
 type Hulls = Pick<Decomposition, 'hulls' | 'origin' | 'solid'>;
 
@@ -12,9 +14,13 @@ function getHullDensity({hulls, solid}: Hulls, density: number): number {
   return (density * solid.volume) / hulls.reduce((sum, hull) => sum + hull.volume, 0);
 }
 
+type XYZ = {x: number; y: number; z: number};
+
+const toXYZ = ([x, y, z]: number[]): XYZ => ({x, y, z});
+
 type RapierCollider = {
   setTranslation(x: number, y: number, z: number): unknown;
-  setDensity(density: number): unknown;
+  setMassProperties(mass: number, center: XYZ, moments: XYZ, frame: XYZ & {w: number}): unknown;
 };
 
 /** Describes a collider for each hull. Attached to one body, they make its compound shape. */
@@ -24,11 +30,19 @@ export function toRapierColliders<Collider extends RapierCollider>(
   {density = 1}: ColliderOptions = {}
 ): Collider[] {
   const hullDensity = getHullDensity(decomposition, density);
-  return decomposition.hulls.map(({positions}, hull) => {
+  return decomposition.hulls.map(({positions, volume, centerOfMass, inertia}, hull) => {
     const collider = rapier.ColliderDesc.convexHull(positions);
     if (!collider) throw new Error(`Rapier refused hull ${hull}`);
     collider.setTranslation(...decomposition.origin);
-    collider.setDensity(hullDensity);
+    // Rapier's own figures for a hull of many small faces can be wrong by half.
+    const {moments, axes} = getPrincipalMoments(inertia);
+    const [x, y, z, w] = getQuaternion({axes});
+    collider.setMassProperties(
+      hullDensity * volume,
+      toXYZ(centerOfMass),
+      toXYZ(moments.map(moment => hullDensity * moment)),
+      {x, y, z, w}
+    );
     return collider;
   });
 }

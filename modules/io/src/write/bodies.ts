@@ -1,5 +1,6 @@
 import type {BodyOptions, OneOrMany, WritableBody} from '../types.js';
 import {type Frame, getFrame, toFrame} from './frame.js';
+import {getMoment} from './inertia.js';
 import {printNumbers} from './numbers.js';
 import {getHullPositions, makeUnique, toList} from './objects.js';
 
@@ -31,16 +32,16 @@ export function xml(
   return String.raw({raw: parts}, ...texts);
 }
 
-function turnInertia({axes}: Frame, [xx, yy, zz, xy, xz, yz]: number[]): number[] {
-  const rows = [
-    [xx, xy, xz],
-    [xy, yy, yz],
-    [xz, yz, zz]
-  ];
-  const entry = (i: number, j: number): number => axes[i].dot(rows.map(row => axes[j].dot(row)));
+function turnInertia({axes: [x, y, z]}: Frame, inertia: number[]): number[] {
+  const entry = (first: number[], second: number[]): number => getMoment(inertia, first, second);
   // A plate's largest moment is the sum of the others. Engines refuse one that rounds to more.
-  const slack = 1e-5 * (xx + yy + zz);
-  return [...[0, 1, 2].map(i => entry(i, i) + slack), entry(0, 1), entry(0, 2), entry(1, 2)];
+  const slack = 1e-5 * (inertia[0] + inertia[1] + inertia[2]);
+  return [
+    ...[x, y, z].map(axis => entry(axis, axis) + slack),
+    entry(x, y),
+    entry(x, z),
+    entry(y, z)
+  ];
 }
 
 export function getBodies(

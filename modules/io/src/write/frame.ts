@@ -32,7 +32,7 @@ export function getFrame({transform, origin = [0, 0, 0]}: WritableDecomposition)
 }
 
 /** The frame's rotation: x, y, z and w. */
-export function getQuaternion({axes}: Frame): number[] {
+export function getQuaternion({axes}: Pick<Frame, 'axes'>): number[] {
   return [
     ...new Quaternion().fromMatrix3(new Matrix3(axes.flatMap(axis => [...axis]))).normalize()
   ];
