@@ -1,7 +1,13 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
+import {DecompositionResult} from '../../modules/decomposition/src/index.js';
 import {getNativeDevice} from '../../modules/kernel/src/index.js';
-import {HullHit, HullHitStatus, RefitStatus} from '../../modules/proxies/src/index.js';
+import {
+  GPUHullPublish,
+  HullHit,
+  HullHitStatus,
+  RefitStatus
+} from '../../modules/proxies/src/index.js';
 import {addDecomposition, bind} from '../../modules/proxies/test/bind.js';
 import {
   bend,
@@ -73,18 +79,53 @@ async function timeQueries(device, mesh, binding) {
   }
 }
 
-async function timeDecomposition(device) {
+/** Makes each run of a harness one step of an execution, of about `steps` in all. */
+function spread(harness, steps) {
+  const {device, graph} = harness;
+  harness.compiled = graph.compile();
+  const maximumNodeCount = Math.ceil(harness.compiled.preflight.nodes.length / steps);
+  const budget = {maximumInvocationCount: Number.MAX_SAFE_INTEGER, maximumNodeCount};
+  let execution = harness.compiled.createExecution(budget);
+  harness.run(1);
+  harness.run = () => {
+    if (execution.completed) execution = harness.compiled.createExecution(budget);
+    const encoder = device.createCommandEncoder();
+    execution.encodeNext(encoder, {parameters: undefined});
+    device.submit(encoder.finish());
+  };
+}
+
+async function timeDecompositions(device) {
   const poses = [0.1, 0.2, 0.3, 0.4].map(curvature => bend(rippledTorus(5000), curvature));
-  const {harness, views} = addDecomposition(device, [poses[0]], {points: 0, threshold: 0.04});
-  await timeFrames(
-    'decompose',
-    harness,
-    async () => {
-      const [{hullCount, status}] = await harness.read(views.results);
-      return `${poses[0].indices.length / 3} triangles, ${hullCount} hulls, status ${status}`;
-    },
-    frame => harness.write(views.positions, poses[frame % poses.length].positions)
-  );
+  const trimmed = {rounds: 8, mergeRounds: 3};
+  for (const [name, options, steps] of [
+    ['decompose', {}, 1],
+    ['decompose, 8 rounds', trimmed, 1],
+    ['the same, 8 steps', trimmed, 8]
+  ]) {
+    const settings = {points: 0, threshold: 0.04, ...options};
+    const {harness, views} = addDecomposition(device, [poses[0]], settings);
+    const front = {
+      outputPositions: harness.output('float32x3', views.outputPositions.length),
+      outputTriangles: harness.output('uint32x3', views.outputTriangles.length),
+      hulls: harness.output('uint32', views.hulls.length),
+      results: harness.output(DecompositionResult, 1)
+    };
+    if (steps > 1) {
+      new GPUHullPublish({back: views, front}).addToGraph(harness.graph);
+      spread(harness, steps);
+    }
+    await timeFrames(
+      name,
+      harness,
+      async () => {
+        const [{hullCount, status}] = await harness.read((steps > 1 ? front : views).results);
+        return `${poses[0].indices.length / 3} triangles, ${hullCount} hulls, status ${status}`;
+      },
+      // A spread decomposition's input must not change while it runs.
+      frame => steps > 1 || harness.write(views.positions, poses[frame % poses.length].positions)
+    );
+  }
 }
 
 /** A small scene, so that a software driver gets through the frames too. */
@@ -149,7 +190,7 @@ export async function run(device, directory) {
   printRow('milliseconds', ['frames', 'median', '99th', 'encoding']);
   await timeRefits(device, mesh, binding);
   await timeQueries(device, mesh, binding);
-  await timeDecomposition(device);
+  await timeDecompositions(device);
   await watchMemory(device);
   const poses = [0.3, -0.8].map(curvature => bend(mesh, curvature));
   await judgeAnimations(device, 'Character', binding, mesh, [{name: 'bent and twisted', poses}]);
