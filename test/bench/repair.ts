@@ -4,7 +4,16 @@ import {createBufferView} from '../../modules/kernel/src/index.js';
 import {isClosed} from '../oracles/geometry.js';
 import {dropTriangles, flipSome, unweld} from '../support/damage.js';
 import {createRandom} from '../support/random.js';
-import {box, flip, join, rippledTorus, scale, translate} from '../support/shapes.js';
+import {
+  box,
+  flip,
+  getTriangles,
+  join,
+  rippledTorus,
+  scale,
+  torus,
+  translate
+} from '../support/shapes.js';
 import {median, printRow, time} from './measure.js';
 import {loadMeshes} from './meshes.js';
 
@@ -21,10 +30,16 @@ function* generateMeshes(device) {
   yield ['sound', sound];
   yield ['damaged', unweld(flipSome(dropTriangles(sound, ...holes), 0.1, createRandom(1)))];
   yield ['half', {...sound, indices: sound.indices.slice(0, 3 * Math.floor(count / 2))}];
-  // The largest scratch buffer takes 120 bytes a triangle.
-  const most = device.limits.maxStorageBufferBindingSize / 120;
-  for (const size of [500_000, 1_000_000, 2_000_000].filter(size => size < most)) {
-    yield ['large', rippledTorus(size)];
+  const band = torus(1, 0.25, 1250, 40);
+  const slit = getTriangles(band).flatMap((points, index) =>
+    points.every(([x, , z]) => x > -0.9 && z > 0.246) ? [index] : []
+  );
+  yield ['long rim', dropTriangles(band, ...slit)];
+  // The rest would take a software driver minutes.
+  if (device.info.gpuType === 'cpu') return;
+  for (const size of [500_000, 1_000_000, 2_000_000]) {
+    // The largest scratch buffer takes 120 bytes a triangle.
+    if (120 * size < device.limits.maxStorageBufferBindingSize) yield ['large', rippledTorus(size)];
   }
   const ring = rippledTorus(1000);
   yield ['shells', lattice(ring, 10)];
