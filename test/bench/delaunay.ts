@@ -9,14 +9,19 @@ import {
 } from '../../modules/points/src/index.js';
 import {clustered, lattice, uniform} from '../oracles/delaunay-clouds.js';
 import {median, printRow, time} from './measure.js';
+import {raiseClocks} from './points-clocks.js';
 
-/** The median time of a task after one run to warm it, and its last result. */
+/** A slow task gets fewer runs. */
+const PATIENCE_MILLISECONDS = 2000;
+
+/** The median time of a warm task, and its last result. */
 async function measure(runs, task) {
   const samples = [];
-  let result = await task();
-  for (let index = 0; index < runs; index++) {
+  let result = null;
+  for (let total = 0; samples.length < runs && total < PATIENCE_MILLISECONDS; ) {
     const sample = await time(task);
     samples.push(sample.milliseconds);
+    total += sample.milliseconds;
     result = sample.result;
   }
   return {result, milliseconds: median(samples)};
@@ -65,6 +70,8 @@ async function measureFrames(device, coordinates, frames, moves) {
     if (moves) addRelaxation(graph, delaunay, views);
   });
   await runner.submit({points: coordinates});
+  await runner.read({results: 1});
+  await raiseClocks(device);
   const {milliseconds} = await measure(frames, async () => {
     await runner.submit({});
     const {results} = await runner.read({results: 1});
@@ -81,7 +88,12 @@ export async function run(device, _meshDirectory, {runs = 5} = {}) {
   const size = side * side;
   const cold = await time(() => triangulate(device, uniform(1000)));
   console.log(`Cold start, 1,000 points: ${cold.milliseconds.toFixed(0)} ms`);
-  console.log(`Medians of ${runs} runs, in ms. Ours is triangulate, with upload and readback.`);
+  await raiseClocks(device, 1000);
+  // Lets V8 optimise Delaunator.
+  await measure(3, () => new Delaunator(Float64Array.from(uniform(size / 20))));
+  console.log(
+    `Medians of up to ${runs} runs, in ms. Ours is triangulate, with upload and readback.`
+  );
   printRow('', ['points', 'ours', 'Delaunator', 'speed-up', 'on card', 'B/point']);
 
   const times = [];
@@ -92,6 +104,8 @@ export async function run(device, _meshDirectory, {runs = 5} = {}) {
     ['clustered', clustered(size)],
     ['lattice', lattice(side)]
   ]) {
+    await triangulate(device, coordinates);
+    await raiseClocks(device);
     const ours = await measure(runs, () => triangulate(device, coordinates));
     const doubles = Float64Array.from(coordinates);
     const theirs = await measure(runs, () => new Delaunator(doubles));

@@ -1,7 +1,7 @@
-"""Times the peers of points.ts on its clouds, and prints one JSON row for each.
+"""Times the peers of points.ts on its clouds, and prints for each job a JSON row a peer.
 
-Usage: points-peers.py neighbors RUNS K POINTS QUERIES
-       points-peers.py sampling RUNS COUNT POINTS
+Standard input is {"runs", "jobs": [{"work", "setting", "files"}]}. The work "neighbors" takes k, and
+files of points and queries; "sampling" takes a count, and a file of points.
 A cloud is a file of float32 triples. A peer returns its task, and a function that turns the task's
 result into the figure to compare: the sum of all neighbours' distances, or the covering radius.
 """
@@ -69,36 +69,48 @@ def torch_loop(count, points):
     return task, lambda nearest: nearest.max().sqrt()
 
 
+# Each work's first peer, and those that stand in if it cannot run.
 PEERS = {
-    "neighbors": {
-        "CuPy KDTree": cupy_tree,
-        "torch.cdist with topk": torch_cdist,
-        "SciPy cKDTree, all cores": scipy_tree,
-    },
-    "sampling": {"PyTorch loop": torch_loop},
+    "neighbors": [
+        {"CuPy KDTree": cupy_tree},
+        {"torch.cdist with topk": torch_cdist, "SciPy cKDTree, all cores": scipy_tree},
+    ],
+    "sampling": [{"PyTorch loop": torch_loop}],
 }
 
 
-def measure(peer, runs, setting, clouds):
-    task, summarize = peer(setting, *clouds)
-    seconds = []
-    # The first run warms up. A slow peer gets fewer timed runs.
-    while len(seconds) < 2 or (len(seconds) <= runs and sum(seconds[1:]) < 5):
-        start = time.perf_counter()
-        result = task()
-        seconds.append(time.perf_counter() - start)
-    return {"milliseconds": 1000 * statistics.median(seconds[1:]), "check": float(summarize(result))}
+def time_once(task):
+    start = time.perf_counter()
+    result = task()
+    return time.perf_counter() - start, result
 
 
-def main(work, runs, setting, *files):
+def measure(name, peer, runs, setting, clouds):
+    try:
+        task, summarize = peer(setting, *clouds)
+        # Compiles the peer's kernels, and raises the card's clocks.
+        warming = 0
+        while warming < 0.2:
+            warming += time_once(task)[0]
+        # A slow peer gets fewer runs.
+        seconds = []
+        while len(seconds) < runs and sum(seconds) < 0.5:
+            duration, result = time_once(task)
+            seconds.append(duration)
+        milliseconds = 1000 * statistics.median(seconds)
+        return {"name": name, "milliseconds": milliseconds, "check": float(summarize(result))}
+    except Exception as error:
+        return {"name": name, "error": str(error).strip().split("\n")[0] or repr(error)}
+
+
+def run_job(runs, work, setting, files):
     clouds = [numpy.fromfile(file, numpy.float32).reshape(-1, 3) for file in files]
     rows = []
-    for name, peer in PEERS[work].items():
-        try:
-            rows.append({"name": name, **measure(peer, int(runs), int(setting), clouds)})
-        except Exception as error:
-            rows.append({"name": name, "error": str(error).strip().split("\n")[0] or repr(error)})
-    print(json.dumps(rows))
+    for peers in PEERS[work]:
+        if all("error" in row for row in rows):
+            rows += [measure(name, peer, runs, setting, clouds) for name, peer in peers.items()]
+    return rows
 
 
-main(*sys.argv[1:])
+request = json.load(sys.stdin)
+print(json.dumps([run_job(request["runs"], **job) for job in request["jobs"]]))

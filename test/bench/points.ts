@@ -14,6 +14,7 @@ import {GPUNearestNeighbors} from '../../modules/points/src/nearest-neighbors/in
 import {GPUPointBVH} from '../../modules/points/src/point-bvh/index.js';
 import {createCloud} from '../oracles/points-clouds.js';
 import {median, printRow, time} from './measure.js';
+import {raiseClocks} from './points-clocks.js';
 
 const K = 8;
 const CHANNELS = 4;
@@ -49,6 +50,7 @@ async function measure(device, runs, points, record) {
     return getNativeDevice(device).queue.onSubmittedWorkDone();
   };
   await catchGPUErrors(device, submit);
+  await raiseClocks(device);
   const times = [];
   for (let index = 0; index < runs; index++) times.push((await time(submit)).milliseconds);
   const data = output && (await output.readAsync()).slice();
@@ -58,30 +60,35 @@ async function measure(device, runs, points, record) {
   return {milliseconds: median(times), bytes, data};
 }
 
-function runPeers(runs, task, clouds, setting) {
+/** One process serves every job, as its imports and compilation take seconds. */
+function runPeers(runs, jobs) {
   const directory = mkdtempSync(join(tmpdir(), 'points-'));
-  const files = clouds.map((cloud, index) => {
-    writeFileSync(join(directory, `${index}.f32`), cloud);
-    return join(directory, `${index}.f32`);
+  const requests = jobs.map(({work, setting, clouds}, job) => {
+    const files = clouds.map((cloud, index) => {
+      const file = join(directory, `${job}-${index}.f32`);
+      writeFileSync(file, cloud);
+      return file;
+    });
+    return {work, setting, files};
   });
   const script = fileURLToPath(new URL('points-peers.py', import.meta.url));
-  const python = process.env.PYTHON ?? 'python3';
-  const child = spawnSync(python, [script, task, `${runs}`, `${setting}`, ...files], {
+  const child = spawnSync(process.env.PYTHON ?? 'python3', [script], {
+    input: JSON.stringify({runs, jobs: requests}),
     encoding: 'utf8'
   });
   rmSync(directory, {recursive: true});
   if (child.status === 0) return JSON.parse(child.stdout);
-  return [{name: 'Peers', error: child.error?.message ?? child.stderr.trim().split('\n').at(-1)}];
+  const error = child.error?.message ?? child.stderr.trim().split('\n').at(-1);
+  return jobs.map(() => [{name: 'Peers', error}]);
 }
 
 /** `check` is a figure that every exact method must agree on. */
-function printPeers(peers, ours, check) {
+function printPeers({name, ours, check}, peers) {
   for (const peer of peers) {
     const agreement = `${(peer.check / check).toFixed(4)} of our result`;
-    const speed = `${peer.milliseconds?.toFixed(2)} ms, ${(peer.milliseconds / ours).toFixed(2)} × our time`;
-    console.log(
-      `  ${peer.name}: ${peer.error ? `not run (${peer.error})` : `${speed}, ${agreement}`}`
-    );
+    const speed = `${peer.milliseconds?.toFixed(2)} ms, ${(peer.milliseconds / ours).toFixed(1)} × our time`;
+    const outcome = peer.error ? `not run (${peer.error})` : `${speed}, ${agreement}`;
+    console.log(`${name.padEnd(20)}${peer.name}: ${outcome}`);
   }
 }
 
@@ -104,12 +111,16 @@ async function benchSearch(device, runs, kind, size) {
       bvh,
       k: K,
       queries: create('float32x3', queries).view,
-      features: create('float32', createCloud('uniform', size, CHANNELS)).view,
+      features: create(
+        'float32',
+        new Float32Array(size * CHANNELS).map((_, word) => word % 97)
+      ).view,
       values: create('float32', size * CHANNELS).view
     }).addToGraph(graph);
   });
   const [alone, searched, fitted] = [build, search, fit].map(({milliseconds}) => milliseconds);
-  printRow(`${kind} ${size}`, [
+  const name = `${kind} ${size}`;
+  printRow(name, [
     ...[alone, searched, fitted].map(milliseconds => milliseconds.toFixed(2)),
     ((fitted - alone) / (searched - alone)).toFixed(2),
     (search.bytes / size).toFixed(0)
@@ -118,7 +129,14 @@ async function benchSearch(device, runs, kind, size) {
     (total, value) => total + Math.sqrt(value),
     0
   );
-  printPeers(runPeers(runs, 'neighbors', [points, queries], K), searched, sum);
+  return {
+    name,
+    work: 'neighbors',
+    setting: K,
+    clouds: [points, queries],
+    ours: searched,
+    check: sum
+  };
 }
 
 async function benchSampling(device, runs, kind, {samplingSize, sampleCount}) {
@@ -146,21 +164,34 @@ async function benchSampling(device, runs, kind, {samplingSize, sampleCount}) {
     (fastest / rough.milliseconds).toFixed(2),
     (rough.radius / exact.radius).toFixed(3)
   ]);
-  printPeers(runPeers(runs, 'sampling', [points], sampleCount), fastest, exact.radius);
+  return {
+    name: `${kind} sampling`,
+    work: 'sampling',
+    setting: sampleCount,
+    clouds: [points],
+    ours: fastest,
+    check: exact.radius
+  };
 }
 
 export async function run(device, _meshDirectory?, {runs = 5} = {}) {
   const work = device.info.gpuType === 'cpu' ? WORK.software : WORK.gpu;
   const kinds = ['uniform', 'clustered'];
+  const jobs = [];
+  await raiseClocks(device, 1000);
   console.log(`Median ms of ${runs} warm runs with the data on the device, each with its build.`);
   console.log(
     `\nAs many queries as points, k = ${K}, ${CHANNELS} channels. The ratio leaves out the build.`
   );
   printRow('Points', ['build', 'k-NN', 'MLS', 'MLS/k-NN', 'B a point']);
   for (const kind of kinds) {
-    for (const size of work.searchSizes) await benchSearch(device, runs, kind, size);
+    for (const size of work.searchSizes) jobs.push(await benchSearch(device, runs, kind, size));
   }
   console.log(`\n${work.sampleCount} samples of ${work.samplingSize} points.`);
   printRow('Points', ['full scan', 'exact', 'approx.', 'speed-up', 'radius ×']);
-  for (const kind of kinds) await benchSampling(device, runs, kind, work);
+  for (const kind of kinds) jobs.push(await benchSampling(device, runs, kind, work));
+  console.log();
+  runPeers(runs, jobs).forEach((peers, job) => {
+    printPeers(jobs[job], peers);
+  });
 }
