@@ -29,8 +29,7 @@ const PROGRAM = defineProgram({
     rows: 'u32',
     cloudSize: 'u32',
     levels: 'u32',
-    level: 'u32',
-    run: 'u32'
+    level: 'u32'
   },
   source:
     POINTS_SOURCE +
@@ -59,16 +58,14 @@ export function addOrderPass<Parameters>(
   {points, offsets, count, cloudCount, dimension}: Batch,
   views: OrderViews
 ): void {
-  const {lanes, groups} = getProfile(graph.device);
+  const {lanes} = getProfile(graph.device);
   const rows = points.length;
   const levels = Math.ceil(Math.log2(Math.max(1, rows)));
-  // Longer runs share a search among more rows, once there are rows for every lane.
-  const run = rows > 2 * lanes * groups ? 2 * TILE_RUN : TILE_RUN;
   const steps: Step<typeof PROGRAM.params>[] = [{entry: 'checkClouds', groups: 1}];
   if (views.sorting) {
     steps.push({entry: 'sortTiles', groups: rows / (TILE_RUN * lanes)});
     for (let level = Math.log2(TILE_RUN * lanes); level < levels; level++) {
-      steps.push({entry: 'mergeLevel', groups: rows / (run * lanes), params: {level}});
+      steps.push({entry: 'mergeLevel', groups: rows / (TILE_RUN * lanes), params: {level}});
     }
   }
   addPass(graph, {
@@ -76,7 +73,7 @@ export function addOrderPass<Parameters>(
     operation,
     program: PROGRAM,
     views: {points, offsets, count, ...views},
-    params: {dimension, rows, cloudSize: offsets ? 0 : rows / cloudCount, levels, level: 0, run},
+    params: {dimension, rows, cloudSize: offsets ? 0 : rows / cloudCount, levels, level: 0},
     steps
   });
 }

@@ -1,97 +1,159 @@
-/** Rows that a lane merges at a time while its workgroup sorts a tile. */
+import {unroll} from './common.wgsl.js';
+
+/** Rows of a tile that each lane merges. At 256 lanes a tile is all of the workgroup memory. */
 export const TILE_RUN = 4;
 
 /**
  * A merge sort of all clouds at once, between the two halves of `sorting`. Runs are aligned to the
  * whole array, so work is even however ragged the batch: only the cloud that straddles the middle
  * of a pair of runs is merged, and the other rows are copied. The last level ends in the first
- * half.
+ * half. Merging happens in a tile of workgroup memory, so device memory is used in whole stretches.
  */
 export const SORT_SOURCE = /* wgsl */ `
 const TILE_RUN = ${TILE_RUN}u;
 const TILE_ROWS = TILE_RUN * LANES;
+const TILE_LEVELS = firstLeadingBit(TILE_ROWS);
+/** Lanes that look for each end of a tile's share of a merge. */
+const PROBE_BITS = 4u;
+const PROBES = 1u << PROBE_BITS;
 
-fn halfBefore(level: u32) -> u32 { return ((params.levels - level) & 1u) * params.rows; }
+var<workgroup> tile: array<SortedPoint, TILE_ROWS>;
 
-/** Writes rows [first, last) of one level. They lie in one pair of runs. */
-fn mergeRows(first: u32, last: u32, level: u32) {
-  let source = halfBefore(level);
+/** The sorted rows [low, middle) and [middle, high). */
+struct Merge { low: u32, middle: u32, high: u32 }
+
+fn halfBefore(level: u32) -> u32 {
+  return ((max(params.levels, TILE_LEVELS) - level) & 1u) * params.rows;
+}
+
+/** As \`uniformU32\`, for whose word there is no room. */
+fn sortedRows() -> u32 {
+  if (lane == 0u) { tile[0].index = totals_rows(0u); }
+  return workgroupUniformLoad(&tile[0].index);
+}
+
+/** What a level merges in the pair of runs that holds a row. It may be nothing. */
+fn findMerge(row: u32, level: u32) -> Merge {
   let width = 1u << level;
-  let middle = (first & ~(2u * width - 1u)) + width;
+  let middle = (row & ~(2u * width - 1u)) + width;
   let cloud = clouds_get(findCloud(middle));
-  var low = 0u;
-  var high = 0u;
-  var left = 0u;
-  var right = 0u;
-  if (holdsRow(cloud, middle)) {
-    low = max(middle - width, cloud.offset);
-    high = min(middle + width, cloud.offset + cloud.size);
-    // The merge path: how many of the rows before \`first\` come from the left run.
-    let before = clamp(first, low, high) - low;
-    var least = before - min(before, high - middle);
-    var most = min(before, middle - low);
-    while (least < most) {
-      let taken = (least + most) / 2u;
-      let rival = sorting_get(source + middle + before - 1u - taken);
-      if (precedes(rival, sorting_get(source + low + taken))) {
-        most = taken;
-      } else {
-        least = taken + 1u;
-      }
-    }
-    left = low + least;
-    right = middle + before - least;
+  let ends = vec2u(max(middle - width, cloud.offset), min(middle + width, cloud.offset + cloud.size));
+  let rows = select(vec2u(middle), ends, holdsRow(cloud, middle));
+  return Merge(rows.x, middle, rows.y);
+}
+
+/** The least and most of a merge's first \`before\` rows that can come from its left run. */
+fn boundTaken(merge: Merge, before: u32) -> vec2u {
+  return vec2u(before - min(before, merge.high - merge.middle), min(before, merge.middle - merge.low));
+}
+
+/** Each lane gives the merge, in rows of the tile, that its own run of rows belongs to. */
+fn mergeTile(merge: Merge) {
+  let first = lane * TILE_RUN;
+  let before = clamp(first, merge.low, merge.high) - merge.low;
+  var taken = boundTaken(merge, before);
+  while (taken.x < taken.y) {
+    let probe = (taken.x + taken.y) / 2u;
+    let tooMany = precedes(tile[merge.middle + before - 1u - probe], tile[merge.low + probe]);
+    taken = select(vec2u(probe + 1u, taken.y), vec2u(taken.x, probe), tooMany);
   }
-  var leftPoint: SortedPoint;
-  var rightPoint: SortedPoint;
-  if (left < min(middle, high)) { leftPoint = sorting_get(source + left); }
-  if (right < high) { rightPoint = sorting_get(source + right); }
-  for (var row = first; row < last; row++) {
-    var point: SortedPoint;
-    if (row < low || row >= high) {
-      point = sorting_get(source + row);
-    } else {
-      let fromRight = left >= middle || (right < high && precedes(rightPoint, leftPoint));
-      left += u32(!fromRight);
-      right += u32(fromRight);
-      let next = sorting_get(source + min(select(left, right, fromRight), high - 1u));
-      if (fromRight) {
-        point = rightPoint;
-        rightPoint = next;
-      } else {
-        point = leftPoint;
-        leftPoint = next;
-      }
+  var left = merge.low + taken.x;
+  var right = merge.middle + before - taken.x;
+  ${unroll(
+    TILE_RUN,
+    i => `let merges${i} = first + ${i}u - merge.low < merge.high - merge.low;
+  let fromRight${i} = (left >= merge.middle) |
+    ((right < merge.high) & precedes(tile[right % TILE_ROWS], tile[left % TILE_ROWS]));
+  let point${i} = tile[select(first + ${i}u, select(left, right, fromRight${i}), merges${i})];
+  left += u32(merges${i} & !fromRight${i});
+  right += u32(merges${i} & fromRight${i});`
+  )}
+  workgroupBarrier();
+  ${unroll(TILE_RUN, i => `tile[first + ${i}u] = point${i};`)}
+  workgroupBarrier();
+}
+
+fn storeTile(start: u32, end: u32, level: u32) {
+  for (var row = start + lane; row < min(start + TILE_ROWS, end); row += LANES) {
+    sorting_set(halfBefore(level) + row, tile[row - start]);
+  }
+  workgroupBarrier();
+}
+
+/** Loads the points, and runs the levels that stay within a tile. */
+fn sortTiles(group: u32) {
+  // Read here: lavapipe can crash on a binding that a loop's condition is the first to use.
+  let levels = min(params.levels, TILE_LEVELS);
+  let end = sortedRows();
+  for (var start = group * TILE_ROWS; start < end; start += groupCount() * TILE_ROWS) {
+    for (var slot = 2u * lane; slot < TILE_ROWS; slot += 2u * LANES) {
+      var pair = array<SortedPoint, 2>();
+      ${unroll(
+        2,
+        i => `if (start + slot + ${i}u < end) {
+        let row = start + slot + ${i}u;
+        pair[${i}] = toSortedPoint(points_load(row), row - clouds_offset(findCloud(row)));
+      }`
+      )}
+      let merge = findMerge(start + slot, 0u);
+      let swaps = u32(merge.high - merge.low == 2u && precedes(pair[1], pair[0]));
+      tile[slot + swaps] = pair[0];
+      tile[slot + 1u - swaps] = pair[1];
     }
-    sorting_set(halfBefore(level + 1u) + row, point);
+    workgroupBarrier();
+    for (var level = 1u; level < levels; level++) {
+      let merge = findMerge(start + lane * TILE_RUN, level);
+      mergeTile(Merge(merge.low - start, merge.middle - start, merge.high - start));
+    }
+    storeTile(start, end, TILE_LEVELS);
   }
 }
 
-/** Loads the points, and runs the levels that stay within a workgroup's tile. */
-fn sortTiles(group: u32) {
-  let end = uniformU32(totals_rows(0u));
-  for (var tile = group * TILE_ROWS; tile < end; tile += groupCount() * TILE_ROWS) {
-    for (var row = tile + lane; row < min(tile + TILE_ROWS, end); row += LANES) {
-      let cloud = clouds_get(findCloud(row));
-      if (holdsRow(cloud, row)) {
-        sorting_set(halfBefore(0u) + row, toSortedPoint(points_load(row), row - cloud.offset));
-      }
+/** How many of a merge's first x rows, and of its first y, come from its left run. */
+fn splitMerge(merge: Merge, befores: vec2u) -> vec2u {
+  let source = halfBefore(params.level);
+  let before = select(befores.x, befores.y, lane >= PROBES);
+  var taken = boundTaken(merge, before);
+  for (var stride = 1u << (params.level & ~(PROBE_BITS - 1u)); stride > 0u; stride /= PROBES) {
+    let probe = taken.x + (lane % PROBES + 1u) * stride - 1u;
+    if (lane < 2u * PROBES) {
+      tile[lane].index = u32(probe < taken.y && !precedes(
+        sorting_get(source + merge.middle + before - 1u - probe),
+        sorting_get(source + merge.low + probe)));
     }
-    let first = tile + lane * TILE_RUN;
-    for (var level = 0u; level < min(params.levels, firstLeadingBit(TILE_ROWS)); level++) {
-      groupSync();
-      let run = min(TILE_RUN, 2u << level);
-      for (var row = first; row < min(first + TILE_RUN, end); row += run) {
-        mergeRows(row, min(row + run, end), level);
-      }
+    workgroupBarrier();
+    if (lane < 2u * PROBES) {
+      // The probes that passed come first, and the last never does.
+      var passed = 0u;
+      ${unroll(4, i => `passed += ${8 >> i}u * tile[(lane & PROBES) + passed + ${(8 >> i) - 1}u].index;`)}
+      taken.x += passed * stride;
     }
+    workgroupBarrier();
   }
+  tile[lane].index = taken.x;
+  workgroupBarrier();
+  let splits = vec2u(tile[0].index, tile[PROBES].index);
+  workgroupBarrier();
+  return splits;
 }
 
 fn mergeLevel(group: u32) {
-  let end = totals_rows(0u);
-  for (var row = gridStart(group) * params.run; row < end; row += gridStride() * params.run) {
-    mergeRows(row, min(row + params.run, end), params.level);
+  let end = sortedRows();
+  for (var start = group * TILE_ROWS; start < end; start += groupCount() * TILE_ROWS) {
+    let merge = findMerge(start, params.level);
+    let rows = clamp(vec2u(start, start + TILE_ROWS), vec2u(merge.low), vec2u(merge.high));
+    let taken = splitMerge(merge, rows - merge.low);
+    let middle = rows.x + taken.y - taken.x;
+    for (var row = start + lane; row < min(start + TILE_ROWS, end); row += LANES) {
+      let left = merge.low + taken.x + row - rows.x;
+      let right = merge.middle + row - merge.low - taken.y;
+      let source = select(row, select(left, right, row >= middle), row - rows.x < rows.y - rows.x);
+      tile[row - start] = sorting_get(halfBefore(params.level) + source);
+    }
+    workgroupBarrier();
+    let within = select(vec3u(), vec3u(rows.x, middle, rows.y) - start, rows.x < rows.y);
+    mergeTile(Merge(within.x, within.y, within.z));
+    storeTile(start, end, params.level + 1u);
   }
 }
 `;

@@ -43,7 +43,7 @@ fn keyToSquared(key: u32) -> f32 { return bitcast<f32>(max(key, 1u) - 1u); }
 /** Whether a new anchor may change a bucket. The margin covers rounding, so skipping is exact. */
 fn mayChange(anchor: Anchor, box: PointBox, farthest: Farthest) -> bool {
   let key = bitcast<u32>(0.99999 * boxGapSquared(anchor.position, box)) + 1u;
-  return key <= farthest.key || params.scansAll != 0u;
+  return (key <= farthest.key) | (params.scansAll != 0u);
 }
 
 fn challenge(standing: Standing, point: SortedPoint, anchor: Anchor, number: u32) -> Standing {

@@ -12,6 +12,19 @@ var<workgroup> changed: array<u32, MAX_BUCKETS>;
 var<private> latest: Anchor;
 var<private> latestNumber: u32;
 
+/** The largest key, and the complement of the least index with it. Zero between anchors. */
+var<workgroup> elected: array<atomic<u32>, 2>;
+
+/** As \`groupFarthest\`, with a shorter chain. */
+fn electFarthest(own: Farthest) -> Farthest {
+  atomicMax(&elected[0], own.key);
+  workgroupBarrier();
+  let key = atomicLoad(&elected[0]);
+  if (own.key == key) { atomicMax(&elected[1], ~own.index); }
+  workgroupBarrier();
+  return Farthest(key, ~atomicLoad(&elected[1]));
+}
+
 fn challengeWithLatest(standing: Standing, point: SortedPoint, place: u32) -> Standing {
   return challenge(standing, point, latest, latestNumber);
 }
@@ -27,33 +40,40 @@ fn sampleSerially(group: u32) {
     var boxes: array<PointBox, BUCKETS_PER_LANE>;
     for (var i = 0u; i < BUCKETS_PER_LANE; i++) {
       let bucket = i * LANES + lane;
-      if (bucket >= job.buckets) { break; }
-      boxes[i] = pointNodeBox(job.tree, job.firstNode + bucket);
-      storeSlot(bucket, buckets_get(job.firstBucket + bucket));
+      var farthest = Farthest(0u, NONE);
+      if (bucket < job.buckets) {
+        boxes[i] = pointNodeBox(job.tree, job.firstNode + bucket);
+        farthest = buckets_get(job.firstBucket + bucket);
+      }
+      storeSlot(bucket, farthest);
     }
 
     for (let end = min(params.sampleCount, anchors + params.burst); anchors < end; anchors++) {
+      var held = array<Farthest, BUCKETS_PER_LANE>();
       var best = Farthest(0u, NONE);
-      for (var bucket = lane; bucket < job.buckets; bucket += LANES) {
-        best = farther(best, loadSlot(bucket));
+      for (var i = 0u; i < BUCKETS_PER_LANE; i++) {
+        held[i] = loadSlot(i * LANES + lane);
+        best = farther(best, held[i]);
       }
-      let farthest = groupFarthest(best);
-      if (farthest.key == 0u) { break; }
-      latest = loadAnchor(job, farthest.index);
+      let farthest = electFarthest(best);
+      latest = loadAnchor(job, select(farthest.index, 0u, farthest.key == 0u));
       latestNumber = anchors;
-      if (lane == 0u) { indices_set(job.firstAnchor + anchors, latest.index); }
 
       for (var i = 0u; i < BUCKETS_PER_LANE; i++) {
-        let bucket = i * LANES + lane;
-        if (bucket >= job.buckets) { break; }
-        let held = loadSlot(bucket);
         // Where every point lies on an anchor, only the anchor's own bucket changes.
-        if ((held.key > 1u || held.index == latest.index) && mayChange(latest, boxes[i], held)) {
-          changed[atomicAdd(&listSizes[0], 1u)] = bucket;
-          storeSlot(bucket, Farthest(0u, NONE));
+        let isOwn = (held[i].key != 0u) & (held[i].index == latest.index);
+        if (((held[i].key > 1u) | isOwn) & mayChange(latest, boxes[i], held[i])) {
+          changed[atomicAdd(&listSizes[0], 1u)] = i * LANES + lane;
+          storeSlot(i * LANES + lane, Farthest(0u, NONE));
         }
       }
       let changes = closeList(0u);
+      if (lane == 0u) {
+        atomicStore(&elected[0], 0u);
+        atomicStore(&elected[1], 0u);
+      }
+      if (changes == 0u) { break; }
+      if (lane == 0u) { indices_set(job.firstAnchor + anchors, latest.index); }
       for (var first = 0u; first < changes; first += TEAMS) {
         let entry = first + lane / TEAM_LANES;
         let bucket = changed[min(entry, changes - 1u)];
