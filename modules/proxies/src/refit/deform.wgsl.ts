@@ -59,9 +59,12 @@ fn measureDrift(restRow: u32, rows: vec2u) -> f32 {
 }
 
 fn deform(group: u32) {
-  for (var row = group; row < fits_length(); row += groupCount()) {
-    let instance = row / bindings_length();
-    let hull = row % bindings_length();
+  if (gridStart(group) == 0u) { tickets_set(0u, 0u); }
+  let instanceRows = fits_length() / bindings_length();
+  // By hull, so that no workgroup gets the largest hull of every instance.
+  for (var task = group; task < instanceRows * bindings_length(); task += groupCount()) {
+    let instance = task % instanceRows;
+    let hull = task / instanceRows;
     let live = !(count_present() && instance >= count_get(0u)) &&
       !(bindingCount_present() && hull >= bindingCount_get(0u));
     var fit = Fit();
@@ -82,7 +85,7 @@ fn deform(group: u32) {
     status = groupMax(status);
     if (status == REFIT_OK) { fit.drift = measureDrift(binding.pointOffset, fit.points); }
     fit.status = status;
-    if (lane == 0u) { fits_set(row, fit); }
+    if (lane == 0u) { fits_set(instance * bindings_length() + hull, fit); }
   }
 }
 `;

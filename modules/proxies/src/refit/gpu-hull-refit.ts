@@ -13,9 +13,11 @@ import {
 import {VECTORS} from '../shared.wgsl.js';
 import {DEFORM} from './deform.wgsl.js';
 import {EMIT} from './emit.wgsl.js';
+import {FIT} from './fit.wgsl.js';
 import {GRID} from './grid.wgsl.js';
 import {GROW} from './grow.wgsl.js';
 import {Fit, Limits, RefitResult, RefitStatus} from './layout.js';
+import {SURFACE} from './surface.wgsl.js';
 
 export type GPUHullRefitProps = {
   /** Prefix of the node's id. */
@@ -69,8 +71,10 @@ const program = defineProgram({
     fits: Fit,
     points: 'float32x3',
     gridPoints: 'uint32',
+    standings: 'uint32',
     gridVertices: 'uint32',
-    gridFaces: 'uint32'
+    gridFaces: 'uint32',
+    tickets: 'uint32'
   },
   params: {maxVertices: 'u32'},
   source: [
@@ -79,7 +83,9 @@ const program = defineProgram({
     VECTORS,
     DEFORM,
     GRID,
+    SURFACE,
     GROW,
+    FIT,
     EMIT
   ].join('\n')
 });
@@ -139,6 +145,7 @@ export class GPUHullRefit {
       fits: [Fit, rows],
       points: ['float32x3', points],
       gridPoints: ['uint32', points],
+      standings: ['uint32', points],
       gridVertices: ['uint32', rows * maxVertices],
       gridFaces: ['uint32', rows * (2 * maxVertices - 4)]
     });
@@ -146,7 +153,7 @@ export class GPUHullRefit {
       id: `${id}-fit`,
       operation: 'GPUHullRefit',
       program,
-      views: {...props, ...scratch},
+      views: {...props, ...scratch, ...borrowScratch(graph, 'counters', {tickets: ['uint32', 1]})},
       params: {maxVertices},
       steps: ['deform', 'fitHulls', 'emit'].map(entry => ({entry, groups: rows}))
     });
