@@ -12,7 +12,7 @@ export {
 } from './geometries.js';
 export {readJSON, writeJSON} from './json.js';
 export {MESH_EXTENSIONS, MeshFileError, readMesh} from './read-mesh.js';
-export {type ObjectMesh, type SplitOptions, splitObjects} from './split-objects.js';
+export {type SplitObject, type SplitOptions, splitObjects} from './split-objects.js';
 export type * from './types.js';
 export {writeGLB} from './write/glb.js';
 export {writeMJCF} from './write/mjcf.js';

@@ -1,7 +1,7 @@
 import type {MeshFile, ObjectLabel} from './types.js';
 
 /** One object of a file as a mesh of its own, still in the file's coordinates. */
-export type ObjectMesh = Pick<MeshFile, 'positions' | 'indices'> & ObjectLabel;
+export type SplitObject = Pick<MeshFile, 'positions' | 'indices'> & ObjectLabel;
 
 export type SplitOptions = {
   /** Takes runs of one name for one object, as an OBJ's groups are. Default false. */
@@ -9,7 +9,7 @@ export type SplitOptions = {
 };
 
 /** Gives each object of a file the vertices that it uses, and no others. */
-export function splitObjects(mesh: MeshFile, {joinNames}: SplitOptions = {}): ObjectMesh[] {
+export function splitObjects(mesh: MeshFile, {joinNames}: SplitOptions = {}): SplitObject[] {
   const groups = new Map<string | number, MeshFile['objects']>();
   for (const [index, object] of mesh.objects.entries()) {
     const key = joinNames ? object.name : index;

@@ -10,8 +10,8 @@ export async function withDracoDecoder<Result>(
   {createDracoDecoder}: ReadMeshOptions,
   decode: (decoder: unknown) => Promise<Result>
 ): Promise<Result> {
-  // This package needs Node, so the `browser` field of package.json leaves it out of bundles.
-  const create = createDracoDecoder ?? (await import('draco3dgltf')).default?.createDecoderModule;
+  // This package needs Node, so `imports` in package.json gives a browser an empty module.
+  const create = createDracoDecoder ?? (await import('#draco')).default?.createDecoderModule;
   if (!create)
     throw new FormatError('it is compressed with Draco; pass the createDracoDecoder option');
   const pending = decoders.get(create) ?? create();

@@ -3,14 +3,14 @@ import {
   type LabeledDecomposition,
   type MeshFile,
   MeshFileError,
-  type ObjectMesh,
+  type SplitObject,
   splitObjects
 } from '../../../io/src/index.js';
 import {readMeshFile} from './files.js';
 import {OUTPUT_FORMATS, type Output, type OutputFormat} from './formats.js';
 import type {Job} from './plan.js';
 
-export type Contents = {file: MeshFile; meshes: ObjectMesh[]};
+export type Contents = {file: MeshFile; meshes: SplitObject[]};
 
 export type RenderOptions = {
   /** The name of an output format. */

@@ -1,0 +1,89 @@
+// The shaders are fragments that are joined at run time, which no WGSL minifier takes. So this
+// changes only what cannot be seen from outside a fragment: comments, spaces and local names.
+
+/** Stands for an interpolation, which may hold any text. */
+export const HOLE = '\0';
+
+/** `gap` is the white space before a token. */
+type Token = {gap: string; text: string};
+
+const COMMENT = /\/\*[\s\S]*?\*\/|\/\/.*/g;
+const TOKEN = /(\s*)(\d[\w.]*|\w+|\S|$)/g;
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'];
+const SHORT_NAMES = ['', ...'0123456789'].flatMap(digit => LETTERS.map(letter => letter + digit));
+
+/** The tokens of the function at `start`, unless a hole or an attribute could name its locals. */
+function readFunction(tokens: Token[], start: number): Token[] {
+  let depth = 0;
+  for (let at = start; at < tokens.length; at++) {
+    const {text} = tokens[at];
+    if (text === HOLE || text === '@' || (text === 'var' && tokens[at + 1].text === '<')) break;
+    if (text === '{') depth++;
+    if (text === '}' && --depth === 0) return tokens.slice(start, at + 1);
+  }
+  return [];
+}
+
+/** Gives each declaration and use of a local its place in the stack of live locals. */
+function numberLocals(tokens: Token[]): Map<Token, number> {
+  const places = new Map<Token, number>();
+  const live: string[] = [];
+  /** How many locals were live when each open block began. */
+  const blocks: number[] = [];
+  /** Declared, but not in scope before the end of the statement or of the signature. */
+  const pending: string[] = [];
+  /** A `for` header's local lasts as long as the block that follows. */
+  let beforeHeader: number | undefined;
+  for (const [at, token] of tokens.entries()) {
+    const {text} = token;
+    const previous = tokens[at - 1]?.text;
+    const isParameter = blocks.length === 0 && tokens[at + 1]?.text === ':';
+    if (text === 'for') {
+      beforeHeader = live.length;
+    } else if (text === '{' || text === ';') {
+      live.push(...pending.splice(0));
+      if (text === ';') continue;
+      blocks.push(beforeHeader ?? live.length);
+      beforeHeader = undefined;
+    } else if (text === '}') {
+      live.length = blocks.pop() as number;
+    } else if (isParameter || ['let', 'var', 'const'].includes(previous)) {
+      places.set(token, live.length + pending.push(text) - 1);
+    } else if (previous !== '.' && live.includes(text)) {
+      places.set(token, live.lastIndexOf(text));
+    }
+  }
+  return places;
+}
+
+function shortenLocals(tokens: Token[]): void {
+  const places = numberLocals(tokens);
+  const outer = tokens.filter((token, at) => !places.has(token) && tokens[at - 1]?.text !== '.');
+  const taken = new Set(outer.map(({text}) => text));
+  const names = SHORT_NAMES.filter(name => !taken.has(name));
+  for (const [token, place] of places) token.text = names[place];
+}
+
+function shortenGap(previous: string, {gap, text}: Token): string {
+  if (!gap) return '';
+  // What lies beyond an edge may end in a line comment.
+  const isEdge = [previous, text].some(side => side === '' || side === HOLE);
+  if (isEdge || text === 'fn') return gap.includes('\n') ? '\n' : ' ';
+  // The linker finds `var name: type;` by its spelling.
+  if (previous === ':') return ' ';
+  return /^(\w\w|[-+*/%&|^<>=!]{2})$/.test(previous.slice(-1) + text[0]) ? ' ' : '';
+}
+
+export function minifyWGSL(source: string): string {
+  const code = source.replace(COMMENT, comment => {
+    if (comment.includes(HOLE)) throw new Error(`A WGSL comment is interpolated: ${comment}`);
+    return ' ';
+  });
+  const tokens = [...code.matchAll(TOKEN)].map(([, gap, text]) => ({gap, text}));
+  for (const [at, {text}] of tokens.entries()) {
+    if (text === 'fn') shortenLocals(readFunction(tokens, at));
+  }
+  return tokens
+    .map((token, at) => shortenGap(tokens[at - 1]?.text ?? '', token) + token.text)
+    .join('');
+}
