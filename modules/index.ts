@@ -1,6 +1,7 @@
 export * from './decomposition/src/index.js';
 export {
   type BufferView,
+  compileShaders,
   createBufferView,
   type Struct,
   type StructRow

@@ -9,8 +9,10 @@ const CONFIGURATIONS = [
   {name: '256 lanes', subgroups: true, lanes: 256}
 ];
 
+const WIDE = {name: 'wide', subgroups: true, lanes: 256, wideLanes: 512, limits: 'max'};
+
 /** Gives the enclosing suite a device. Any WebGPU error fails the test that caused it. */
-export function useDevice({subgroups = true, lanes = 0, limits = 'core'} = {}) {
+export function useDevice({subgroups = true, lanes = 0, wideLanes = lanes, limits = 'core'} = {}) {
   const context = {device: undefined};
   const errors = [];
   beforeAll(async () => {
@@ -19,16 +21,21 @@ export function useDevice({subgroups = true, lanes = 0, limits = 'core'} = {}) {
       limits,
       onError: error => errors.push(error.message)
     });
-    if (lanes) setProfile(context.device, {lanes});
+    if (lanes) setProfile(context.device, {lanes, wideLanes});
   });
   afterEach(() => expect(errors.splice(0)).toEqual([]));
   afterAll(() => context.device?.destroy());
   return context;
 }
 
-/** Runs a suite once per configuration. Read `context.device` inside a test. */
-export function describeOnDevices(title, suite) {
-  for (const configuration of CONFIGURATIONS) {
+const describeOn = configurations => (title, suite) => {
+  for (const configuration of configurations) {
     describe(`${title} (${configuration.name})`, () => suite(useDevice(configuration)));
   }
-}
+};
+
+/** Runs a suite once per configuration. Read `context.device` inside a test. */
+export const describeOnDevices = describeOn(CONFIGURATIONS);
+
+/** The same for an operation that takes larger workgroups where the device's limits allow. */
+export const describeOnWideDevices = describeOn(CONFIGURATIONS.with(-1, WIDE));

@@ -30,7 +30,14 @@ fn uniformU32(value: u32) -> u32 {
 
 fn uniformBool(value: bool) -> bool { return uniformU32(u32(value)) != 0u; }
 
-fn groupAny(value: bool) -> bool { return groupMax(u32(value)) != 0u; }
+var<workgroup> anyFlag: atomic<u32>;
+
+fn groupAny(value: bool) -> bool {
+  if (value) { atomicStore(&anyFlag, 1u); }
+  workgroupBarrier();
+  if (lane == 0u) { laneSlot = atomicExchange(&anyFlag, 0u); }
+  return workgroupUniformLoad(&laneSlot) != 0u;
+}
 
 /** The least id among the lanes that hold the largest score. */
 fn groupArgMax(score: f32, id: u32) -> u32 {
@@ -76,11 +83,12 @@ fn mixBits(value: u32) -> u32 {
 `;
 
 const WITH_SUBGROUPS = /* wgsl */ `
+const MOST_SUBGROUPS = max(1u, LANES / LEAST_SUBGROUP_WIDTH);
 var<private> subgroupWidth: u32;
 var<private> subgroupLane: u32;
 var<private> subgroupIndex: u32;
 var<workgroup> subgroupTickets: atomic<u32>;
-var<workgroup> lanePartials: array<u32, LANES / 4u>;
+var<workgroup> lanePartials: array<u32, MOST_SUBGROUPS>;
 
 /** WGSL does not say which invocations form a subgroup, so lanes are numbered by subgroup. */
 fn numberLanes(width: u32, position: u32) {
@@ -90,13 +98,21 @@ fn numberLanes(width: u32, position: u32) {
   subgroupLane = position;
   subgroupIndex = subgroupBroadcastFirst(ticket);
   lane = subgroupIndex * width + position;
+  // In a shader with no barrier, SwiftShader gives every subgroup the first ticket.
+  workgroupBarrier();
 }
 
+// Nothing promises that lanes which diverged have met again, so each of these begins with a
+// barrier. The partials are combined by plain loads: NVIDIA's driver 580 has miscompiled a second
+// subgroup operation there.
 fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
+  workgroupBarrier();
   var before = subgroupExclusiveAdd(value);
   if (subgroupLane == subgroupWidth - 1u) { lanePartials[subgroupIndex] = before + value; }
   workgroupBarrier();
-  for (var i = 0u; i < subgroupIndex; i++) { before += lanePartials[i]; }
+  for (var i = 0u; i < MOST_SUBGROUPS; i++) {
+    before += select(0u, lanePartials[i], i < subgroupIndex);
+  }
   if (lane == LANES - 1u) { laneSlot = before + value; }
   *total = workgroupUniformLoad(&laneSlot);
   return before;
@@ -104,13 +120,14 @@ fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
 ${REDUCTIONS.map(
   ([name, type, builtin, combine]) => /* wgsl */ `
 fn ${name}(value: ${type}) -> ${type} {
+  workgroupBarrier();
   var a = ${builtin}(value);
   if (subgroupLane == 0u) { lanePartials[subgroupIndex] = bitcast<u32>(a); }
   workgroupBarrier();
   if (lane == 0u) {
-    for (var i = 1u; i < LANES / subgroupWidth; i++) {
+    for (var i = 1u; i < MOST_SUBGROUPS; i++) {
       let b = bitcast<${type}>(lanePartials[i]);
-      a = ${combine};
+      a = select(a, ${combine}, i * subgroupWidth < LANES);
     }
   }
   return bitcast<${type}>(uniformU32(bitcast<u32>(a)));

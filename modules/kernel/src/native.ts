@@ -5,11 +5,56 @@ import type {Kernel} from './shader.js';
 // The only file that reaches through luma.gl to WebGPU. luma.gl's compute pipelines rescan their
 // source and share one mutable set of bindings, which is too slow for hundreds of dispatches.
 
-export type Pipeline = {handle: GPUComputePipeline; layout: GPUBindGroupLayout};
 export type BufferRange = {buffer: Buffer; offset: number; size: number};
 
 export function getNativeDevice(device: Device): GPUDevice {
   return device.handle as GPUDevice;
+}
+
+/** A kernel with its bindings, compiled when it is first asked for. */
+export class Pipeline {
+  readonly layout: GPUBindGroupLayout;
+  readonly #native: GPUDevice;
+  readonly #describe: () => GPUComputePipelineDescriptor;
+  #handle: GPUComputePipeline | undefined;
+  #pending: Promise<void> | undefined;
+
+  constructor(device: Device, label: string, accesses: readonly number[], getCode: () => string) {
+    const native = getNativeDevice(device);
+    const types = accesses.map(
+      (access): GPUBufferBindingType => (access === Access.read ? 'read-only-storage' : 'storage')
+    );
+    this.layout = native.createBindGroupLayout({
+      entries: ['uniform' as const, ...types].map((type, binding) => ({
+        binding,
+        visibility: GPUShaderStage.COMPUTE,
+        buffer: {type}
+      }))
+    });
+    this.#native = native;
+    this.#describe = () => ({
+      label,
+      layout: native.createPipelineLayout({bindGroupLayouts: [this.layout]}),
+      compute: {module: native.createShaderModule({label, code: getCode()})}
+    });
+  }
+
+  compile(): GPUComputePipeline {
+    this.#handle ??= this.#native.createComputePipeline(this.#describe());
+    return this.#handle;
+  }
+
+  /** Never rejects: after a failure, `compile` tries again and reports it as a WebGPU error. */
+  async compileAsync(): Promise<void> {
+    if (this.#handle) return;
+    this.#pending ??= this.#native.createComputePipelineAsync(this.#describe()).then(
+      handle => {
+        this.#handle ??= handle;
+      },
+      () => {}
+    );
+    await this.#pending;
+  }
 }
 
 const pipelines = new WeakMap<Device, Map<Kernel, Map<string, Pipeline>>>();
@@ -26,29 +71,11 @@ export function getPipeline(
   const variants = byKernel.get(kernel) ?? new Map<string, Pipeline>();
   byKernel.set(kernel, variants);
   const key = `${[...bindingOf]} ${accesses}`;
-  const cached = variants.get(key);
-  if (cached) return cached;
-
-  const native = getNativeDevice(device);
-  const {label} = kernel;
-  const types = accesses.map(
-    (access): GPUBufferBindingType => (access === Access.read ? 'read-only-storage' : 'storage')
-  );
-  const layout = native.createBindGroupLayout({
-    entries: ['uniform' as const, ...types].map((type, binding) => ({
-      binding,
-      visibility: GPUShaderStage.COMPUTE,
-      buffer: {type}
-    }))
-  });
-  const code = kernel.getSource(bindingOf, accesses);
-  const handle = native.createComputePipeline({
-    label,
-    layout: native.createPipelineLayout({bindGroupLayouts: [layout]}),
-    compute: {module: native.createShaderModule({label, code})}
-  });
-  variants.set(key, {handle, layout});
-  return {handle, layout};
+  const pipeline =
+    variants.get(key) ??
+    new Pipeline(device, kernel.label, accesses, () => kernel.getSource(bindingOf, accesses));
+  variants.set(key, pipeline);
+  return pipeline;
 }
 
 export function createBindGroup(
@@ -72,7 +99,7 @@ export function dispatch(
   groups: number
 ): void {
   const native = (pass as ComputePass & {handle: GPUComputePassEncoder}).handle;
-  native.setPipeline(pipeline.handle);
+  native.setPipeline(pipeline.compile());
   native.setBindGroup(0, bindGroup);
   native.dispatchWorkgroups(groups);
 }

@@ -2,7 +2,7 @@ import {Buffer, type Device} from '@luma.gl/core';
 import type {GPUCommandGraph, GraphBufferHandle, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {Access} from './accessors.js';
 import {type BoundViews, isTable, planBindings, type Table} from './bindings.js';
-import {createBindGroup, dispatch, getPipeline} from './native.js';
+import {createBindGroup, dispatch, getPipeline, type Pipeline} from './native.js';
 import {getProfile} from './profile.js';
 import type {Program, RowTypes} from './program.js';
 import {getKernel} from './shader.js';
@@ -15,6 +15,10 @@ export type Step<P extends Fields> =
       entry: string;
       /** Most workgroups worth starting. */
       groups?: number;
+      /** Whether its work is so plentiful and uneven that a GPU should get a larger grid. */
+      crowded?: boolean;
+      /** Most lanes worth having, if more than 256. The profile's `wideLanes` limits them. */
+      lanes?: 512 | 1024;
       /** Overrides for this dispatch. */
       params?: {[Name in keyof P]?: number};
     };
@@ -30,6 +34,18 @@ export type PassProps<V extends RowTypes, P extends Fields> = {
 };
 
 const UNIFORM_ALIGNMENT = 256;
+
+const graphPipelines = new WeakMap<object, Set<Pipeline>>();
+
+/**
+ * Compiles the shaders of the operations in a graph on the driver's own threads, so that
+ * `graph.compile()` and the first submission need not wait for them. Optional.
+ */
+export async function compileShaders<Parameters>(
+  graph: GPUCommandGraph<Parameters>
+): Promise<void> {
+  await Promise.all([...(graphPipelines.get(graph) ?? [])].map(each => each.compileAsync()));
+}
 
 function concatenate(
   device: Device,
@@ -74,15 +90,26 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
   const accesses = new Map<GraphBufferHandle, number>();
   const steps = props.steps.map(given => {
     const step = typeof given === 'string' ? {entry: given} : given;
-    const kernel = getKernel(program, step.entry, profile);
+    const lanes = step.lanes ? Math.min(step.lanes, profile.wideLanes) : profile.lanes;
+    const kernel = getKernel(program, step.entry, {...profile, lanes});
     const plan = planBindings(device, program, kernel, views, tableOffsets);
-    const groups = Math.max(1, Math.min(profile.groups, Math.ceil(step.groups ?? Infinity)));
+    const most = profile.groups * (step.crowded && device.info.gpuType !== 'cpu' ? 16 : 1);
+    const groups = Math.max(1, Math.min(most, Math.ceil(step.groups ?? Infinity)));
     for (const {buffer, access} of plan.bindings) {
       if (buffer !== 'tables') accesses.set(buffer, Math.max(access, accesses.get(buffer) ?? 0));
     }
     const values = {...props.params, ...step.params, ...plan.placement, groups};
-    return {kernel, groups, uniforms: kernel.params.encode([values]), ...plan};
+    const pipeline = getPipeline(
+      device,
+      kernel,
+      plan.bindingOf,
+      plan.bindings.map(({access}) => access)
+    );
+    return {pipeline, groups, lanes, uniforms: kernel.params.encode([values]), ...plan};
   });
+  const pipelines = graphPipelines.get(graph) ?? new Set();
+  graphPipelines.set(graph, pipelines);
+  for (const {pipeline} of steps) pipelines.add(pipeline);
   const handles = [...accesses.keys()];
   const groupTotal = steps.reduce((sum, {groups}) => sum + groups, 0);
 
@@ -96,7 +123,7 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
       operation,
       commandCount: steps.length,
       maximumWorkgroupCount: groupTotal,
-      maximumInvocationCount: groupTotal * profile.lanes
+      maximumInvocationCount: steps.reduce((sum, {groups, lanes}) => sum + groups * lanes, 0)
     },
     compile: () => {
       const uniformOffsets = layOut(
@@ -107,10 +134,7 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
       const tables = tableOffsets.size
         ? concatenate(device, `${id}-tables`, Buffer.STORAGE, tableOffsets)
         : uniforms;
-      const pipelines = steps.map(({kernel, bindingOf, bindings}) => {
-        const bindingAccesses = bindings.map(({access}) => access);
-        return getPipeline(device, kernel, bindingOf, bindingAccesses);
-      });
+      for (const {pipeline} of steps) pipeline.compile();
       let bound: Buffer[] | undefined;
       let bindGroups: GPUBindGroup[] = [];
 
@@ -120,8 +144,8 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
           const buffers = handles.map(handle => getBuffer(handle));
           if (!bound?.every((buffer, index) => buffer === buffers[index])) {
             bound = buffers;
-            bindGroups = steps.map((step, index) =>
-              createBindGroup(device, pipelines[index], [
+            bindGroups = steps.map(step =>
+              createBindGroup(device, step.pipeline, [
                 {
                   buffer: uniforms,
                   offset: uniformOffsets.get(step.uniforms) ?? 0,
@@ -135,8 +159,8 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
               ])
             );
           }
-          steps.forEach(({groups}, index) => {
-            dispatch(computePass, pipelines[index], bindGroups[index], groups);
+          steps.forEach(({pipeline, groups}, index) => {
+            dispatch(computePass, pipeline, bindGroups[index], groups);
           });
         },
         destroy: () => {

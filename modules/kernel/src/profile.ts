@@ -4,23 +4,41 @@ import type {Device} from '@luma.gl/core';
 export type Profile = {
   /** Invocations in a workgroup: a power of two from 32 to 256, and at least a subgroup. */
   readonly lanes: number;
+  /** The most, up to 1,024, for a step in which one workgroup may have a large item to itself. */
+  readonly wideLanes: number;
   /** Most workgroups in a dispatch. Shaders stride over their work. */
   readonly groups: number;
   readonly subgroups: boolean;
+  readonly leastSubgroupWidth: number;
 };
+
+/** The most workgroup memory that a wide step takes for each lane. */
+const WIDE_BYTES_PER_LANE = 48;
 
 const profiles = new WeakMap<Device, Profile>();
 
+function getWideLanes({limits}: Device): number {
+  const most = Math.min(
+    limits.maxComputeInvocationsPerWorkgroup,
+    limits.maxComputeWorkgroupSizeX,
+    limits.maxComputeWorkgroupStorageSize / WIDE_BYTES_PER_LANE
+  );
+  return [1024, 512].find(lanes => lanes <= most) ?? 256;
+}
+
 /** A software driver pays for every lane at a barrier and for every idle workgroup. */
 export function getProfile(device: Device): Profile {
+  const shape =
+    device.info.gpuType === 'cpu'
+      ? {lanes: 32, wideLanes: 32, groups: 16}
+      : {lanes: 256, wideLanes: getWideLanes(device), groups: 512};
   const subgroups = device.features.has('subgroups');
-  const software = device.info.gpuType === 'cpu';
-  return (
-    profiles.get(device) ?? {lanes: software ? 32 : 256, groups: software ? 16 : 512, subgroups}
-  );
+  const leastSubgroupWidth = device.info.subgroupMinSize || 4;
+  return profiles.get(device) ?? {...shape, subgroups, leastSubgroupWidth};
 }
 
 /** Overrides the shape, so that a software driver can run the shaders a GPU would. */
 export function setProfile(device: Device, profile: Partial<Profile>): void {
-  profiles.set(device, {...getProfile(device), ...profile});
+  const wideLanes = profile.lanes && {wideLanes: profile.lanes};
+  profiles.set(device, {...getProfile(device), ...wideLanes, ...profile});
 }

@@ -6,6 +6,7 @@ import {
 } from '@luma.gl/gpgpu/gpu-core';
 import {createBufferView} from './buffer-view.js';
 import {getNativeDevice} from './native.js';
+import {compileShaders} from './pass.js';
 import {getRowWords} from './program.js';
 import type {Layout, LayoutViews} from './scratch.js';
 
@@ -17,6 +18,24 @@ export type Pace = {
   signal?: AbortSignal;
   onProgress?: (progress: number) => void;
 };
+
+/** Dawn makes a staging buffer for each larger write, and reuses one for smaller ones. */
+const UPLOAD_BYTES = 2 ** 21;
+const PAGE_BYTES = 4096;
+
+function upload(target: Buffer, {buffer, byteOffset, byteLength}: ArrayBufferView): void {
+  for (let start = 0; start < byteLength; start += UPLOAD_BYTES) {
+    const size = Math.min(UPLOAD_BYTES, byteLength - start);
+    target.write(new Uint8Array(buffer, byteOffset + start, size), start);
+  }
+}
+
+/** Touches each page, which in a virtual machine takes longer than filling it. */
+function allocateResident(byteLength: number): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(byteLength);
+  for (let at = 0; at < byteLength; at += PAGE_BYTES) bytes[at] = 0;
+  return bytes;
+}
 
 /** Runs synchronous WebGPU calls, and rejects with the first error that they cause. */
 export async function catchGPUErrors<Result>(device: Device, calls: () => Result): Promise<Result> {
@@ -46,6 +65,8 @@ export class Runner<L extends Layout = Layout> {
   readonly device: Device;
   readonly layout: L;
   #compiled: CompiledGPUCommandGraph<void> | undefined;
+  /** The last read's staging buffer, while no read is using it. */
+  #staging: Buffer | undefined;
   readonly #buffers = new Map<keyof L, Buffer>();
 
   private constructor(device: Device, layout: L) {
@@ -61,14 +82,17 @@ export class Runner<L extends Layout = Layout> {
   ): Promise<Runner<L>> {
     const runner = new Runner(device, layout);
     try {
+      const graph = new GPUCommandGraph<void>(device, {id});
       await catchGPUErrors(device, () => {
-        const graph = new GPUCommandGraph<void>(device, {id});
         const views = Object.entries(layout).map(([name, [type, rows]]) => {
           const {buffer, view} = createBufferView(graph, `${id}-${name}`, type, rows);
           runner.#buffers.set(name, buffer);
           return [name, view];
         });
         record(graph, Object.fromEntries(views));
+      });
+      await compileShaders(graph);
+      await catchGPUErrors(device, () => {
         runner.#compiled = graph.compile();
       });
     } catch (error) {
@@ -120,7 +144,7 @@ export class Runner<L extends Layout = Layout> {
   ): Promise<Result> {
     return catchGPUErrors(this.device, () => {
       for (const [name, data] of Object.entries(uploads)) {
-        if (data) this.#buffers.get(name)?.write(data);
+        if (data) upload(this.#buffers.get(name) as Buffer, data);
       }
       const encoder = this.device.createCommandEncoder({timeProfilingQuerySet});
       const result = encode(encoder);
@@ -137,8 +161,7 @@ export class Runner<L extends Layout = Layout> {
       byteLength += 4 * getRowWords(this.layout[name][0]) * count;
       return {name, start, end: byteLength};
     });
-    const usage = Buffer.MAP_READ | Buffer.COPY_DST;
-    const staging = this.device.createBuffer({usage, byteLength: Math.max(4, byteLength)});
+    const staging = this.#takeStaging(byteLength);
     try {
       await catchGPUErrors(this.device, () => {
         const encoder = this.device.createCommandEncoder();
@@ -152,21 +175,41 @@ export class Runner<L extends Layout = Layout> {
         }
         this.device.submit(encoder.finish());
       });
-      const arrays = await staging
-        .mapAndReadAsync(bytes =>
-          Object.fromEntries(ranges.map(({name, start, end}) => [name, bytes.slice(start, end)]))
+      // The GPU is still at work.
+      const arrays = ranges.map(({start, end}) => allocateResident(end - start));
+      await staging
+        .mapAndReadAsync(
+          bytes => {
+            ranges.forEach(({start, end}, index) => {
+              arrays[index].set(new Uint8Array(bytes, start, end - start));
+            });
+          },
+          0,
+          Math.max(4, byteLength)
         )
         .catch((cause: unknown) => {
           throw new Error('The GPU device was lost before the results could be read', {cause});
         });
-      return arrays as Record<Name, ArrayBuffer>;
+      const entries = ranges.map(({name}, index) => [name, arrays[index].buffer]);
+      return Object.fromEntries(entries);
     } finally {
-      staging.destroy();
+      this.#staging?.destroy();
+      this.#staging = staging;
     }
+  }
+
+  #takeStaging(byteLength: number): Buffer {
+    const kept = this.#staging;
+    this.#staging = undefined;
+    if (kept && kept.byteLength >= byteLength) return kept;
+    kept?.destroy();
+    const usage = Buffer.MAP_READ | Buffer.COPY_DST;
+    return this.device.createBuffer({usage, byteLength: Math.max(4, byteLength)});
   }
 
   destroy(): void {
     this.#compiled?.destroy();
+    this.#staging?.destroy();
     for (const buffer of this.#buffers.values()) buffer.destroy();
   }
 }

@@ -119,6 +119,7 @@ function link(program: Program, entry: string, profile: Profile): Kernel {
     return [
       subgroups ? 'enable subgroups;\ndiagnostic(off, subgroup_uniformity);' : '',
       `const LANES = ${profile.lanes}u;`,
+      `const LEAST_SUBGROUP_WIDTH = ${profile.leastSubgroupWidth}u;`,
       ...[params, ...structs].map(declareStruct),
       '@group(0) @binding(0) var<uniform> params: Params;',
       ...bindings,
@@ -146,7 +147,7 @@ const kernels = new WeakMap<Program, Map<string, Kernel>>();
 export function getKernel(program: Program, entry: string, profile: Profile): Kernel {
   const linked = kernels.get(program) ?? new Map<string, Kernel>();
   kernels.set(program, linked);
-  const key = `${entry} ${profile.lanes} ${profile.subgroups}`;
+  const key = `${entry} ${profile.lanes} ${profile.subgroups} ${profile.leastSubgroupWidth}`;
   const kernel = linked.get(key) ?? link(program, entry, profile);
   linked.set(key, kernel);
   return kernel;
