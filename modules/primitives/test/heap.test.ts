@@ -2,7 +2,7 @@ import {Buffer} from '@luma.gl/core';
 import {Computation} from '@luma.gl/engine';
 import {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
 import {expect, test} from 'vitest';
-import {describeOnDevices} from '../../../test/support/devices.js';
+import {describeOnWideDevices} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
 import {addPass, defineProgram} from '../../kernel/src/index.js';
@@ -83,7 +83,7 @@ class TestHeap {
   }
 }
 
-describeOnDevices('GPUHeap', context => {
+describeOnWideDevices('GPUHeap', context => {
   const {outOfMemory, invalidFree, notReset} = GPUHeapStatus;
 
   test('20,000 requests fill one run exactly, and coalesce back into it', async () => {

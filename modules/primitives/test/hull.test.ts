@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {getArea, getVolume} from '../../../test/oracles/geometry.js';
 import {expectStrictlyConvex, getHeight, getPlanes} from '../../../test/oracles/hull.js';
-import {describeOnDevices} from '../../../test/support/devices.js';
+import {describeOnWideDevices} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
 import {getPoints, lathe, rotate, sphere, unpack} from '../../../test/support/shapes.js';
@@ -17,7 +17,7 @@ function onSphere(random) {
   return [Math.sqrt(1 - z * z) * Math.cos(angle), Math.sqrt(1 - z * z) * Math.sin(angle), z];
 }
 
-describeOnDevices('GPUHull', context => {
+describeOnWideDevices('GPUHull', context => {
   async function build(clouds, {ranges, room, live = clouds.length, ...props} = {}) {
     const harness = new Harness(context.device);
     const points = clouds.flat();

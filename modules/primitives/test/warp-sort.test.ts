@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {describeOnDevices} from '../../../test/support/devices.js';
+import {describeOnWideDevices} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
 import {GPUWarpSort, GPUWarpSortStatus} from '../src/warp-sort/index.js';
@@ -16,7 +16,7 @@ function expectWords(actual, expected) {
   expect(actual[row], `word ${row}`).toBe(expected[row]);
 }
 
-describeOnDevices('GPUWarpSort', context => {
+describeOnWideDevices('GPUWarpSort', context => {
   /** Sorts lists of keys, with gaps between them, and compares every output word. */
   async function check(lists, {words = 1, carry = 'values'} = {}) {
     const random = createRandom(7);

@@ -9,7 +9,7 @@ import {
   validateViews
 } from '../../../kernel/src/index.js';
 import {GPUTriangleBVH} from '../triangle-bvh/index.js';
-import {HausdorffResult, Job, MAX_SLICES, Patch, QUEUE_ROWS} from './layout.js';
+import {Cursors, HausdorffResult, Job, MAX_SLICES, Patch, QUEUE_ROWS} from './layout.js';
 import {nameSide, program} from './program.js';
 
 /** The meshes that one index of a pair chooses from. */
@@ -129,25 +129,28 @@ export class GPUHausdorff {
     });
     // Slices repeat some of each other's work, which pays only where workgroups would be idle.
     const affordable = Math.min(MAX_SLICES, profile.groups / 32, MAX_PARTIALS / pairs.length);
-    const slices = (Math.max(1, Math.floor(affordable)) - 1) | 1;
+    const slices = Math.max(1, Math.floor(affordable));
     const groups = Math.min(profile.groups, Math.max(1, pairs.length * slices));
     const scratch = borrowScratch(graph, 'work', {
       jobCount: ['uint32', 1],
       jobs: [Job, pairs.length],
       outcomes: ['uint32x2', pairs.length],
-      partials: [HausdorffResult, pairs.length * slices],
+      tasks: ['uint32', pairs.length * slices],
+      partials: [HausdorffResult, pairs.length * (slices + 1)],
       queue: [Patch, groups * QUEUE_ROWS]
     });
+    const {cursors} = borrowScratch(graph, 'counters', {cursors: [Cursors, 1]});
     const pairGroups = pairs.length / profile.lanes;
     addPass(graph, {
       id: `${id}-search`,
       operation: 'GPUHausdorff',
       program,
-      views: {...firstViews, ...secondViews, ...scratch, pairs, count, scales, results},
+      views: {...firstViews, ...secondViews, ...scratch, cursors, pairs, count, scales, results},
       params: {
         firstTriangles: props.first.triangles.length,
         secondTriangles: props.second.triangles.length,
         slices,
+        probing: 0,
         maxSamples: props.maxSamples ?? 2 ** 22,
         tolerance: props.tolerance ?? -1,
         relativeTolerance: props.relativeTolerance ?? 0,
@@ -157,6 +160,7 @@ export class GPUHausdorff {
       },
       steps: [
         {entry: 'listJobs', groups: pairGroups},
+        {entry: 'search', groups: Math.min(groups, pairs.length), params: {probing: 1}},
         {entry: 'search', groups},
         {entry: 'publish', groups: pairGroups}
       ]

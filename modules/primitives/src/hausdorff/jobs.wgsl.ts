@@ -29,8 +29,13 @@ fn listJobs(group: u32) {
     if (any(pair == vec2u(NONE))) { job.status = STATUS_SKIPPED; }
     jobs_set(item, job);
   }
-  if (gridStart(group) == 0u) { jobCount_set(0u, pairs_count()); }
+  if (gridStart(group) == 0u) {
+    jobCount_set(0u, pairs_count());
+    cursors_set(0u, Cursors());
+  }
 }
+
+fn partialsPerPair() -> u32 { return params.slices + 1u; }
 
 /** It depends on the pair alone, so a result does not change with the rest of the batch. */
 struct Plan {
@@ -91,7 +96,7 @@ fn publish(group: u32) {
     var upperBound = 0.0;
     var status = outcome.x;
     for (var slice = 0u; slice < outcome.y; slice++) {
-      let partial = partials_get(item * params.slices + slice);
+      let partial = partials_get(item * partialsPerPair() + slice);
       if (partial.distance > result.distance) { result = partial; }
       upperBound = max(upperBound, partial.upperBound);
       status = max(status, partial.status);

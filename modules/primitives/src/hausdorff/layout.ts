@@ -28,10 +28,13 @@ export const HausdorffStatus = {
 } as const;
 
 export const MAX_GROUP_MEMBERS = 128;
-/** Most workgroups on one pair. Odd, so that the first slices of the pairs fall on all of them. */
-export const MAX_SLICES = 15;
+/** Most workgroups on one pair. */
+export const MAX_SLICES = 16;
 /** Patches that wait in one workgroup's queue. */
 export const QUEUE_ROWS = 2048;
+
+/** The slices that the probes listed, and the work taken after each workgroup's first. */
+export const Cursors = defineStruct('Cursors', {listed: 'u32', probes: 'u32', slices: 'u32'});
 
 /** A pair's members, as ranges of `members` or, without groups, of `meshes`. */
 export const Job = defineStruct('Job', {

@@ -4,7 +4,7 @@ import {TRIANGLE_DISTANCE_SOURCE} from '../triangle-bvh/index.js';
 import {BURIAL_SOURCE} from './burial.wgsl.js';
 import {EXAMINE_SOURCE} from './examine.wgsl.js';
 import {JOBS_SOURCE} from './jobs.wgsl.js';
-import {HausdorffResult, Job, Patch} from './layout.js';
+import {Cursors, HausdorffResult, Job, Patch} from './layout.js';
 import {PATCHES_SOURCE} from './patches.wgsl.js';
 import {SEARCH_SOURCE} from './search.wgsl.js';
 import {SIDES_SOURCE} from './sides.wgsl.js';
@@ -39,8 +39,11 @@ export const program = defineProgram({
     results: HausdorffResult,
     jobCount: 'uint32',
     jobs: Job,
-    /** Status and number of slices of each pair. */
+    /** Status and number of partial results of each pair: its probe's, then its slices'. */
     outcomes: 'uint32x2',
+    cursors: Cursors,
+    /** Rows of `partials` whose slices are to be searched. */
+    tasks: 'uint32',
     partials: HausdorffResult,
     queue: Patch
   },
@@ -49,6 +52,7 @@ export const program = defineProgram({
     firstTriangles: 'u32',
     secondTriangles: 'u32',
     slices: 'u32',
+    probing: 'u32',
     maxSamples: 'u32',
     tolerance: 'f32',
     relativeTolerance: 'f32',

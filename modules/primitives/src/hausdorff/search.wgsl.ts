@@ -1,7 +1,8 @@
 import {QUEUE_ROWS} from './layout.js';
 
 /**
- * Branch and bound. The patches at one depth of both sides are dealt out to a pair's slices, and a
+ * Branch and bound. A probe of each pair's largest triangles gives a first lower bound, and ends
+ * most pairs that are above the ceiling. The patches at one depth of both sides are dealt out to a pair's slices, and a
  * workgroup refines each slice alone: no timing can change a result.
  */
 export const SEARCH_SOURCE = /* wgsl */ `
@@ -9,10 +10,29 @@ const QUEUE_ROWS = ${QUEUE_ROWS}u;
 /** Most levels that a step descends when it has lanes to spare. */
 const MAX_FAN = 4u;
 
+const PROBED_TRIANGLES = 32u;
+
 var<workgroup> currentPlan: Plan;
 
-fn searchSlice(group: u32, task: u32, plan: Plan) {
-  let job = jobs_get(task / params.slices);
+/** The leaf with the largest of a few triangles, from one in each stride. */
+fn findLargeLeaf(tree: Tree, first: u32, stride: u32) -> u32 {
+  var leaf = tree.leaves + first % tree.leaves;
+  var largest = 0.0;
+  let step = stride * (tree.leaves / (stride * PROBED_TRIANGLES) + 1u);
+  for (var node = leaf; node < 2u * tree.leaves; node += step) {
+    let triangle = leafTriangle(tree, node);
+    let size = lengthSquared(cross(triangle.b - triangle.a, triangle.c - triangle.a));
+    leaf = select(leaf, node, size > largest);
+    largest = max(largest, size);
+  }
+  return leaf;
+}
+
+/** Returns the lower bound. */
+fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
+  let probing = params.probing != 0u;
+  let slices = select(plan.slices, 1u, probing);
+  let job = jobs_get(task / partialsPerPair());
   let sizes = select(vec2u(1u), job.sizes, hasGroups());
   for (var i = lane; i < sizes.x + sizes.y; i += LANES) {
     let side = u32(i >= sizes.x);
@@ -20,14 +40,16 @@ fn searchSlice(group: u32, task: u32, plan: Plan) {
     let mesh = meshIndex(side, job.offsets[side] + member);
     pieces[side * MAX_MEMBERS + member] = meshRange(side, mesh);
   }
-  let startLevels = firstLeadingBit(max(vec2u(plan.slices * LANES / 2u) / sizes, vec2u(1u)));
+  let startLevels = firstLeadingBit(max(vec2u(slices * LANES / 2u) / sizes, vec2u(1u)));
   let starts = sizes << startLevels;
   let startCount = uniformU32(starts.x + starts.y);
 
-  var nextStart = task % params.slices;
+  let place = task % partialsPerPair();
+  var nextStart = max(place, 1u) - 1u;
   var head = 0u;
   var waiting = 0u;
-  var best = -1.0;
+  var best =
+    bitcast<f32>(uniformU32(bitcast<u32>(select(partials_distance(task - place), -1.0, probing))));
   // The largest bound among the patches that this lane has let go.
   var settled = 0.0;
   let queueBase = group * QUEUE_ROWS;
@@ -37,16 +59,21 @@ fn searchSlice(group: u32, task: u32, plan: Plan) {
     var levels: u32;
     var live: bool;
     if (nextStart < startCount) {
-      let start = nextStart + lane * plan.slices;
+      let start = nextStart + lane * slices;
       let side = u32(start >= starts.x);
       path = start - side * starts.x;
       levels = startLevels[side];
       let piece = side * MAX_MEMBERS + (path >> levels);
       live = start < startCount && pieces[piece].y > 0u;
       if (live) { region = Patch((piece << NODE_BITS) | 1u, vec2u(), 0u, FLOAT_MAX); }
-      nextStart += LANES * plan.slices;
+      if (live && probing) {
+        let leaf = findLargeLeaf(treeOf(piece), path % (1u << levels), 1u << levels);
+        region.place = (piece << NODE_BITS) | leaf;
+        levels = 0u;
+      }
+      nextStart += LANES * slices;
     } else {
-      if (step >= params.maxSamples / (LANES * plan.slices)) { break; }
+      if (step >= params.maxSamples / (LANES * slices)) { break; }
       // Breadth first finds the maximum soonest. A filling queue turns depth first, and narrower.
       let fan = clamp(firstLeadingBit(max(LANES / waiting, 1u)), 2u, MAX_FAN);
       let parents = min(min(waiting, LANES >> fan), max((QUEUE_ROWS - waiting) / 16u, 1u));
@@ -67,6 +94,7 @@ fn searchSlice(group: u32, task: u32, plan: Plan) {
     if (isOpen) { shape = enter(&region, path, levels); }
     best = examine(task, isOpen, &region, shape, sizes, best, plan);
     if (best > plan.ceiling) { break; }
+    if (probing) { continue; }
 
     let survives = live && region.bound > limitFor(best, plan);
     var survivors: u32;
@@ -92,29 +120,39 @@ fn searchSlice(group: u32, task: u32, plan: Plan) {
     partials_upperBound_set(task, upperBound + plan.rounding);
     partials_status_set(task, select(status, STATUS_ABOVE_CEILING, best > plan.ceiling));
   }
+  return best;
 }
 
-/** Most tasks are slices that their pair does not need, so the lanes look at one each. */
+/** One lane's work: lists the slices of a pair that its probe did not end. */
+fn listSlices(item: u32, plan: Plan, best: f32) {
+  let slices = select(plan.slices, 0u, best > plan.ceiling);
+  outcomes_set(item, vec2u(plan.status, slices + u32(plan.status == STATUS_OK)));
+  let first = cursors_listed_add(0u, slices);
+  for (var slice = 0u; slice < slices; slice++) {
+    tasks_set(first + slice, item * partialsPerPair() + slice + 1u);
+  }
+}
+
+/** Runs twice: for the probes, then for the slices. A workgroup that is done takes the next. */
 fn search(group: u32) {
-  let tasks = uniformU32(jobCount_get(0u)) * params.slices;
-  for (var first = group; first < tasks; first += LANES * groupCount()) {
-    let task = first + lane * groupCount();
-    var plan: Plan;
-    if (task < tasks) {
-      let item = task / params.slices;
-      plan = planJob(jobs_get(item));
-      if (task % params.slices == 0u) { outcomes_set(item, vec2u(plan.status, plan.slices)); }
+  let probing = params.probing != 0u;
+  let total = uniformU32(select(cursors_listed(0u), jobCount_get(0u), probing));
+  var index = group;
+  while (index < total) {
+    var task = index * partialsPerPair();
+    if (!probing) { task = uniformU32(tasks_get(index)); }
+    if (lane == 0u) { currentPlan = planJob(jobs_get(task / partialsPerPair())); }
+    let plan = workgroupUniformLoad(&currentPlan);
+    var best = 0.0;
+    if (plan.status == STATUS_OK) { best = searchSlice(group, task, plan); }
+    var next = 0u;
+    if (lane == 0u && probing) {
+      listSlices(index, plan, best);
+      next = cursors_probes_add(0u, 1u);
+    } else if (lane == 0u) {
+      next = cursors_slices_add(0u, 1u);
     }
-    var pending = select(NONE, task, task % params.slices < plan.slices);
-    for (var turn = 0u; turn < LANES; turn++) {
-      let next = groupMin(pending);
-      if (next == NONE) { break; }
-      if (next == pending) {
-        currentPlan = plan;
-        pending = NONE;
-      }
-      searchSlice(group, next, workgroupUniformLoad(&currentPlan));
-    }
+    index = groupCount() + uniformU32(next);
   }
 }
 `;

@@ -11,6 +11,7 @@ var<workgroup> binLargest: array<atomic<u32>, HEAP_BIN_COUNT>;
 var<workgroup> binsInUse: array<atomic<u32>, HEAP_BIN_COUNT / 32u>;
 // Where the run that is open at the end of each lane's share began, or NONE, or NO_MARKS.
 var<workgroup> openRuns: array<u32, LANES>;
+var<workgroup> lanesWithMarks: array<atomic<u32>, LANES / 32u>;
 
 /** \`binRuns\` first counts each bin's runs, and then hands out their rows. */
 fn listRun(begin: u32, end: u32, store: bool) {
@@ -45,11 +46,14 @@ fn listRuns(store: bool) {
     }
   }
   openRuns[lane] = begin;
+  if (begin != NO_MARKS) { atomicOr(&lanesWithMarks[lane / 32u], heapBit(lane)); }
   workgroupBarrier();
   if (inheritedEnd != NONE) {
     begin = NO_MARKS;
-    for (var other = lane; other > 0u && begin == NO_MARKS; other--) {
-      begin = openRuns[other - 1u];
+    for (var word = 0u; word <= lane / 32u; word++) {
+      let earlier = atomicLoad(&lanesWithMarks[word]) &
+        select(NONE, heapBit(lane) - 1u, word == lane / 32u);
+      if (earlier != 0u) { begin = openRuns[32u * word + firstLeadingBit(earlier)]; }
     }
     listRun(begin, inheritedEnd, store);
   }
@@ -98,6 +102,9 @@ fn collect(group: u32) {
     if (lane == 0u) { heap_set(HEAP_AT_STATUS, heapStatus() | HEAP_STATUS_NOT_RESET); }
     return;
   }
+  let requested = groupAny(lane <= HEAP_CAPACITY_BITS && heap_get(HEAP_AT_REQUESTS + lane) != 0u);
+  let freed = uniformBool(heap_get(HEAP_AT_HELD) != heapUsed());
+  if (params.reset == 0u && !requested && !freed) { return; }
   for (var sweep = 0u; sweep < 2u; sweep++) {
     listRuns(sweep == 1u);
     if (sweep == 0u) { layOutBins(); }

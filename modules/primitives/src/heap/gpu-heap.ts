@@ -111,7 +111,7 @@ export class GPUHeap {
     const {state, capacity, operation, sizes, offsets, count} = this.props;
     const step = sizes
       ? {entry: operation, groups: sizes.length / getProfile(graph.device).lanes}
-      : {entry: 'collect', groups: 1};
+      : {entry: 'collect', groups: 1, lanes: 1024 as const};
     addPass(graph, {
       id: this.id,
       operation: 'GPUHeap',

@@ -22,7 +22,7 @@ fn angleAt(edge: u32) -> u32 {
  * farthest point can add one inside a face or an edge. Leaves each corner's number in its mark.
  * Returns (corners, other vertices).
  */
-fn pickCorners(faceEnd: u32, sharpOnly: bool) -> vec2u {
+fn pickCorners(faceEnd: u32, keepAll: bool, sharpOnly: bool) -> vec2u {
   for (var edge = lane; edge < 3u * faceEnd; edge += LANES) {
     if (isLive(edge, faceEnd)) { marks_set(pointBase + edgeStart(edge), Mark(NONE, 0u, 0u)); }
   }
@@ -31,6 +31,7 @@ fn pickCorners(faceEnd: u32, sharpOnly: bool) -> vec2u {
     if (!isLive(edge, faceEnd)) { continue; }
     let mark = pointBase + edgeStart(edge);
     marks_edge_min(mark, edge);
+    if (keepAll) { continue; }
     let across = gridPoint(edgeStart(nextEdge(nextEdge(twinOf(edge)))));
     if (heightAbove(edge / 3u, across) != 0.0) { marks_creases_add(mark, 1u); }
     if (sharpOnly) { marks_angles_add(mark, angleAt(edge)); }
@@ -42,8 +43,8 @@ fn pickCorners(faceEnd: u32, sharpOnly: bool) -> vec2u {
     var point = cloudSize;
     if (isLive(edge, faceEnd)) { point = edgeStart(edge); }
     let leads = point != cloudSize && marks_edge(pointBase + point) == edge;
-    let corner = leads && marks_creases(pointBase + point) >= 3u &&
-      marks_angles(pointBase + point) < BLUNT;
+    let corner = leads && (keepAll ||
+      (marks_creases(pointBase + point) >= 3u && marks_angles(pointBase + point) < BLUNT));
     var total: u32;
     let number = found.x + (groupScan(u32(leads) << select(16u, 0u, corner), &total) & 0xffffu);
     found += vec2u(total & 0xffffu, total >> 16u);
@@ -56,7 +57,7 @@ fn pickCorners(faceEnd: u32, sharpOnly: bool) -> vec2u {
   return found;
 }
 
-/** Writes the triangles over the spent list of outside points, and measures them. */
+/** Writes the triangles over the spent twins, and measures them. */
 fn listTriangles(faceEnd: u32, built: ptr<function, Built>) {
   let flat = (*built).status == HULL_COPLANAR;
   let origin = gridPoint(picks_get(pointBase));
@@ -69,13 +70,15 @@ fn listTriangles(faceEnd: u32, built: ptr<function, Built>) {
     if (face < faceEnd) { corners = cornersOf(face); }
     let real = all(corners < vec3u(cloudSize));
     var total: u32;
-    let row = 2u * pointBase + listed + groupScan(u32(real) << u32(flat), &total);
+    let row = listed + groupScan(u32(real) << u32(flat), &total);
     listed += total;
     if (real) {
       var numbers = corners;
       for (var i = 0u; i < 3u; i++) { numbers[i] = marks_creases(pointBase + corners[i]); }
-      outside_set(row, numbers);
-      if (flat) { outside_set(row + 1u, numbers.xzy); }
+      for (var i = 0u; i < 3u; i++) {
+        setTwin(3u * row + i, numbers[i]);
+        if (flat) { setTwin(3u * row + 5u - i, numbers[i]); }
+      }
       let normal = exactNormal(gridPoint(corners.x), gridPoint(corners.y), gridPoint(corners.z));
       let size = length(roundNormal(normal));
       area += size * select(0.5, 1.0, flat);

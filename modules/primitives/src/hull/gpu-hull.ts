@@ -13,7 +13,7 @@ import {
 import {TRIANGLE_DISTANCE_SOURCE} from '../triangle-bvh/triangle-distance.wgsl.js';
 import {HULL_FINISH} from './finish.wgsl.js';
 import {HULL_GROW} from './grow.wgsl.js';
-import {Built, Claim, Face, HullResult, HullStatus, Mark, MOST_CLOUD_POINTS} from './layout.js';
+import {Built, Face, HullResult, HullStatus, Mark, MOST_CLOUD_POINTS} from './layout.js';
 import {HULL_OUTSIDE} from './outside.wgsl.js';
 import {HULL_PREDICATES} from './predicates.wgsl.js';
 import {HULL_SEED} from './seed.wgsl.js';
@@ -65,12 +65,13 @@ const program = defineProgram({
     builtCount: 'uint32',
     built: Built,
     picks: 'uint32',
-    outside: 'uint32x3',
+    outside: 'uint32x2',
     faces: Face,
     twins: 'uint32',
     owners: 'uint32',
     queue: 'uint32',
-    claims: Claim,
+    outcomes: 'uint32',
+    claims: 'uint32',
     marks: Mark
   },
   params: {tolerance: 'f32', vertexCapacity: 'u32', mostPoints: 'u32'},
@@ -135,14 +136,15 @@ export class GPUHull {
       builtCount: ['uint32', 1],
       built: [Built, clouds.length],
       picks: ['uint32', points],
-      outside: ['uint32x3', 2 * points],
+      outside: ['uint32x2', 2 * points],
+      outcomes: ['uint32', 2 * points],
       faces: [Face, faces],
       twins: ['uint32', 3 * faces],
       owners: ['uint32', 2 * faces],
       queue: ['uint32', faces]
     });
     const counters = borrowScratch(graph, 'counters', {
-      claims: [Claim, faces],
+      claims: ['uint32', faces],
       marks: [Mark, points]
     });
     const perCloud = typeof tolerance === 'object';
@@ -158,7 +160,10 @@ export class GPUHull {
         tolerances: perCloud ? tolerance : undefined
       },
       params: {tolerance: perCloud ? 0 : tolerance, vertexCapacity, mostPoints: MOST_CLOUD_POINTS},
-      steps: ['build', 'emit'].map(entry => ({entry, groups: clouds.length}))
+      steps: [
+        {entry: 'build', groups: clouds.length, lanes: 512},
+        {entry: 'emit', groups: clouds.length}
+      ]
     });
   }
 }

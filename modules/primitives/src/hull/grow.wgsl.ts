@@ -4,21 +4,37 @@
  * of them are inserted at once.
  */
 export const HULL_GROW = /* wgsl */ `
-// An owner word ranks a face's farthest point: the height's exponent, then the face's number with
+// An owner word ranks a face's farthest point: the height's exponent, then the point's number with
 // its bits reversed so that neighbours rank unalike, then a bit that says it has just spread here.
 const UNOWNED = 0u;
-const FREE_SLOT = 1u;
-const LOST = 0xfffffffeu;
 const HORIZON = 0x80000000u;
 
-fn rankFace(face: u32, height: u32) -> u32 {
-  return ((clamp(height >> 23u, 125u, 155u) - 124u) << 25u) | (reverseBits(face) >> 7u) | 1u;
+fn rankClaim(claim: u32) -> u32 {
+  let rank = (((claim >> 27u) + 1u) << 23u) | (reverseBits(claimedPoint(claim)) >> 9u) | 1u;
+  return select(rank, UNOWNED, claim == NO_CLAIM);
 }
-fn claimOf(owner: u32) -> u32 { return faceBase + reverseBits((owner >> 1u) << 8u); }
+fn apexOf(owner: u32) -> u32 { return reverseBits((owner >> 1u) << 10u); }
+
+// Owners and outcomes have two sides: reading one and writing the other is race-free.
 fn ownerOf(side: u32, face: u32) -> u32 { return owners_get(2u * (faceBase + face) + side); }
 fn setOwner(side: u32, face: u32, owner: u32) { owners_set(2u * (faceBase + face) + side, owner); }
-fn isReplaced(owner: u32) -> bool {
-  return owner > FREE_SLOT && claims_outcome(claimOf(owner)) != LOST;
+fn outcomeOf(side: u32, point: u32) -> u32 { return outcomes_get(2u * (pointBase + point) + side); }
+fn setOutcome(side: u32, point: u32, outcome: u32) {
+  outcomes_set(2u * (pointBase + point) + side, outcome);
+}
+
+/** The outcome of a point that waits for a later step. It differs from step to step. */
+var<private> lost: u32;
+
+fn isReplaced(side: u32, owner: u32) -> bool {
+  return owner != UNOWNED && outcomeOf(side, apexOf(owner)) != lost;
+}
+
+fn twinsOf(face: u32) -> vec3u {
+  return vec3u(twinOf(3u * face), twinOf(3u * face + 1u), twinOf(3u * face + 2u));
+}
+fn ownersOf(side: u32, faces: vec3u) -> vec3u {
+  return vec3u(ownerOf(side, faces.x), ownerOf(side, faces.y), ownerOf(side, faces.z));
 }
 
 /** Slots below end are in use, except those that the queue holds from head to tail. */
@@ -30,40 +46,48 @@ fn slotAt(slots: Slots, index: u32) -> u32 {
   return queue_get(faceBase + (slots.head + index) % slots.room);
 }
 
-fn nominate(half: u32, remaining: u32, faceEnd: u32) {
-  for (var i = lane; i < remaining; i += LANES) {
-    let row = outside_get(outsideRow(half, i));
-    if (row.z == claims_height(faceBase + row.y)) { claims_apex_min(faceBase + row.y, row.x); }
+/** Gives a face to the highest-ranked neighbouring point that sees it. Returns its owner. */
+fn contest(face: u32, side: u32, isFirst: bool) -> u32 {
+  // A free slot's twins are stale, but in range.
+  let neighbours = (twinsOf(face) & vec3u(~HORIZON)) / 3u;
+  var owner: u32;
+  var rivals: vec3u;
+  if (isFirst) {
+    let rows = faceBase + neighbours;
+    let claim = claims_get(faceBase + face);
+    rivals = vec3u(rankClaim(claims_get(rows.x)), rankClaim(claims_get(rows.y)),
+      rankClaim(claims_get(rows.z)));
+    if (claim == FREED) { return UNOWNED; }
+    owner = rankClaim(claim);
+  } else {
+    owner = ownerOf(side, face);
+    rivals = ownersOf(side, neighbours);
+    if (cornersOf(face).x == NONE) { return UNOWNED; }
   }
-  for (var face = lane; face < faceEnd; face += LANES) {
-    let height = claims_height(faceBase + face);
-    var owner = select(rankFace(face, height), UNOWNED, height == 0u);
-    if (cornersOf(face).x == NONE) { owner = FREE_SLOT; }
-    setOwner(0u, face, owner);
-    claims_outcome_set(faceBase + face, NONE);
+  rivals = select(vec3u(), rivals, rivals > vec3u(owner | 1u));
+  // A point whose region touches a higher-ranked one waits, and spreads no further.
+  if (owner != UNOWNED && any(rivals != vec3u())) { setOutcome(1u - side, apexOf(owner), lost); }
+  rivals *= rivals & vec3u(1u);
+  for (var turn = 0u; turn < 3u && any(rivals != vec3u()); turn++) {
+    let rival = max(rivals.x, max(rivals.y, rivals.z));
+    let position = gridPoint(apexOf(rival));
+    if (outcomeOf(side, apexOf(rival)) != lost && heightAbove(face, position) > 0.0) {
+      return rival;
+    }
+    rivals = select(rivals, vec3u(), rivals == vec3u(rival));
   }
-  groupSync();
+  return owner & ~1u;
 }
 
-/** Returns the side that holds the result. Reading one side and writing the other is race-free. */
+/** Returns the side that holds the result. */
 fn flood(faceEnd: u32) -> u32 {
   var side = 0u;
   for (var step = 0u; step <= faceEnd; step++) {
     var spread = false;
     for (var face = lane; face < faceEnd; face += LANES) {
-      var owner = ownerOf(side, face);
-      if (owner != FREE_SLOT) {
-        owner &= ~1u;
-        for (var edge = 3u * face; edge < 3u * face + 3u; edge++) {
-          let rival = ownerOf(side, twinOf(edge) / 3u);
-          if ((rival & 1u) == 0u || rival <= (owner | 1u)) { continue; }
-          if (heightAbove(face, gridPoint(claims_apex(claimOf(rival)))) > 0.0) {
-            owner = rival;
-            spread = true;
-          }
-        }
-      }
+      let owner = contest(face, side, step == 0u);
       setOwner(1u - side, face, owner);
+      spread = spread || (owner & 1u) != 0u;
     }
     storageBarrier();
     side = 1u - side;
@@ -72,20 +96,8 @@ fn flood(faceEnd: u32) -> u32 {
   return side;
 }
 
-/** A point whose region touches a higher-ranked one waits for a later step. */
-fn markLosers(side: u32, faceEnd: u32) {
-  for (var face = lane; face < faceEnd; face += LANES) {
-    let owner = ownerOf(side, face);
-    if (owner <= FREE_SLOT) { continue; }
-    for (var edge = 3u * face; edge < 3u * face + 3u; edge++) {
-      if (ownerOf(side, twinOf(edge) / 3u) > owner) { claims_outcome_set(claimOf(owner), LOST); }
-    }
-  }
-  groupSync();
-}
-
 /** horizon has a bit per edge to cone. first counts the faces (made, freed) before this one. */
-fn replaceFace(face: u32, apex: u32, horizon: u32, slots: Slots, first: vec2u) {
+fn replaceFace(face: u32, apex: u32, outer: vec3u, horizon: u32, slots: Slots, first: vec2u) {
   let corners = cornersOf(face);
   var made = first.x;
   for (var edges = horizon; edges != 0u; edges &= edges - 1u) {
@@ -93,16 +105,16 @@ fn replaceFace(face: u32, apex: u32, horizon: u32, slots: Slots, first: vec2u) {
     let edge = 3u * face + i;
     let cone = slotAt(slots, made);
     made++;
-    createFace(cone, vec3u(corners[i], corners[(i + 1u) % 3u], apex));
-    let outer = twinOf(edge);
-    setTwin(outer, 3u * cone);
-    setTwin(3u * cone, outer);
-    // Until linkCones, the cone and the edge that it stands on point at each other.
+    faces_corners_set(faceBase + cone, vec3u(corners[i], corners[(i + 1u) % 3u], apex));
+    setTwin(outer[i], 3u * cone);
+    setTwin(3u * cone, outer[i]);
+    // Until finishCones, the cone and the edge that it stands on point at each other.
     setTwin(3u * cone + 1u, edge);
     setTwin(edge, HORIZON | cone);
   }
   // A free slot's plane has every point below it.
   faces_set(faceBase + face, Face(vec3u(NONE), vec4f(0.0, 0.0, 0.0, 1e30)));
+  claims_set(faceBase + face, FREED);
   queue_set(faceBase + (slots.tail + first.y) % slots.room, face);
 }
 
@@ -113,28 +125,32 @@ fn replaceFaces(side: u32, slots: Slots) -> vec2u {
     let face = start + lane;
     var owner = UNOWNED;
     if (face < slots.end) { owner = ownerOf(side, face); }
-    let replaced = isReplaced(owner);
+    let replaced = isReplaced(side, owner);
+    var outer: vec3u;
     var horizon = 0u;
-    for (var i = 0u; i < 3u && replaced; i++) {
-      horizon |= u32(ownerOf(side, twinOf(3u * face + i) / 3u) != owner) << i;
+    if (replaced) {
+      outer = twinsOf(face);
+      horizon = dot(vec3u(ownersOf(side, outer / 3u) != vec3u(owner)), vec3u(1u, 2u, 4u));
     }
     var total: u32;
     let before = groupScan(countOneBits(horizon) | (u32(replaced) << 16u), &total);
     let first = done + vec2u(before & 0xffffu, before >> 16u);
     done += vec2u(total & 0xffffu, total >> 16u);
     if (done.x > slots.tail - slots.head + slots.room - slots.end) { return vec2u(NONE); }
-    if (replaced) { replaceFace(face, claims_apex(claimOf(owner)), horizon, slots, first); }
+    if (replaced) { replaceFace(face, apexOf(owner), outer, horizon, slots, first); }
   }
   groupSync();
   return done;
 }
 
-/** Joins each new face to the next, by turning about their shared vertex through freed faces. */
-fn linkCones(side: u32, slots: Slots, made: u32) {
+/** Also joins each new face to the next, by turning about their vertex through freed faces. */
+fn finishCones(side: u32, slots: Slots, made: u32) {
   for (var i = lane; i < made; i += LANES) {
     let cone = slotAt(slots, i);
     var edge = twinOf(3u * cone + 1u);
-    claims_outcome_set(claimOf(ownerOf(side, edge / 3u)), cone);
+    let corners = cornersOf(cone);
+    createFace(cone, corners);
+    setOutcome(1u - side, corners.z, cone);
     for (var turn = 0u; turn < slots.end && edge < HORIZON; turn++) {
       edge = twinOf(nextEdge(edge));
     }
@@ -150,18 +166,19 @@ fn reassign(side: u32, half: u32, remaining: u32, made: u32) -> u32 {
   for (var i = lane; i < remaining; i += LANES) {
     let row = outside_get(outsideRow(half, i));
     let owner = ownerOf(side, row.y);
-    if (!isReplaced(owner)) {
+    if (!isReplaced(side, owner)) {
       keepOutside(1u - half, row);
       continue;
     }
-    if (row.x == claims_apex(claimOf(owner))) { continue; }
+    if (row.x == apexOf(owner)) { continue; }
     let position = gridPoint(row.x);
-    let first = claims_outcome(claimOf(owner));
+    let first = outcomeOf(1u - side, apexOf(owner));
     var face = first;
     var best = Sighting();
     for (var turn = 0u; turn < made && !best.near; turn++) {
+      let next = twinOf(3u * face + 1u) / 3u;
       sight(&best, face, position);
-      face = twinOf(3u * face + 1u) / 3u;
+      face = next;
       if (face == first) { break; }
     }
     fileSighting(1u - half, row.x, best);
@@ -176,12 +193,11 @@ fn grow(picked: u32, slots: ptr<function, Slots>) -> bool {
   let mostSteps = remaining;
   for (var step = 0u; step < mostSteps && remaining > 0u; step++) {
     let before = *slots;
-    nominate(step & 1u, remaining, before.end);
+    lost = HORIZON | step;
     let side = flood(before.end);
-    markLosers(side, before.end);
     let done = replaceFaces(side, before);
     if (done.x == NONE) { return false; }
-    linkCones(side, before, done.x);
+    finishCones(side, before, done.x);
     remaining = reassign(side, step & 1u, remaining, done.x);
     let reused = min(done.x, before.tail - before.head);
     *slots =

@@ -23,13 +23,14 @@ export const HullStatus = {
 /** One row of `GPUHull`'s `results`. */
 export const HullResult = defineStruct('HullResult', {volume: 'f32', area: 'f32', status: 'u32'});
 
-/** A face's number must fit the 24 bits that its priority has for it. */
+/** A point's number must fit the 22 bits that its rank has for it. */
 export const MOST_CLOUD_POINTS = 4_000_000;
 
 /** A finished hull, waiting in scratch to be packed. */
 export const Built = defineStruct('Built', {
   cloudStart: 'u32',
   pointBase: 'u32',
+  faceBase: 'u32',
   vertexCount: 'u32',
   triangleCount: 'u32',
   exponent: 'i32',
@@ -39,9 +40,6 @@ export const Built = defineStruct('Built', {
 });
 
 export const Face = defineStruct('Face', {corners: 'vec3u', plane: 'vec4f'});
-
-/** The farthest point outside a face, and what came of inserting it. */
-export const Claim = defineStruct('Claim', {height: 'u32', apex: 'u32', outcome: 'u32'});
 
 /** Per hull vertex: its least half-edge, its edges that are not flat, and its faces' angles. */
 export const Mark = defineStruct('Mark', {edge: 'u32', creases: 'u32', angles: 'u32'});

@@ -5,10 +5,10 @@ var<private> tolerance: f32;
 var<workgroup> outsideCount: atomic<u32>;
 
 // The list is rewritten from one half of its rows to the other. Its order varies from run to run,
-// and nothing depends on it. A row is (point, face, height bits).
+// and nothing depends on it. A row is (point, face).
 fn outsideRow(half: u32, index: u32) -> u32 { return 2u * (pointBase + index) + half; }
 
-fn keepOutside(half: u32, row: vec3u) {
+fn keepOutside(half: u32, row: vec2u) {
   outside_set(outsideRow(half, atomicAdd(&outsideCount, 1u)), row);
 }
 
@@ -42,10 +42,18 @@ fn sight(best: ptr<function, Sighting>, face: u32, position: vec3f) {
   }
 }
 
+// A face's claim names its farthest point: the height's leading bits, above the point's number.
+const NO_CLAIM = 0u;
+const FREED = NONE;
+
+fn pointMask() -> u32 { return (2u << firstLeadingBit(cloudSize)) - 1u; }
+fn claimedPoint(claim: u32) -> u32 { return cloudSize - (claim & pointMask()); }
+
 fn fileSighting(half: u32, point: u32, best: Sighting) {
   if (best.near || best.height <= 0.0) { return; }
-  claims_height_max(faceBase + best.face, bitcast<u32>(best.height));
-  keepOutside(half, vec3u(point, best.face, bitcast<u32>(best.height)));
+  let height = (bitcast<u32>(clamp(best.height, 0x1p-5f, 0x1p25f)) - (122u << 23u)) << 4u;
+  claims_max(faceBase + best.face, (height & ~pointMask()) | (cloudSize - point));
+  keepOutside(half, vec2u(point, best.face));
 }
 
 /** Fills half 0 with the source's points that are outside the hull so far. */
@@ -58,6 +66,7 @@ fn admit(picked: u32, faceEnd: u32) -> u32 {
       sight(&best, face, position);
     }
     fileSighting(0u, point, best);
+    for (var side = 0u; side < 2u; side++) { setOutcome(side, point, 0u); }
   }
   return closeOutside();
 }

@@ -63,6 +63,6 @@ fn nextEdge(edge: u32) -> u32 { return select(edge + 1u, edge - 2u, edge % 3u ==
 fn createFace(face: u32, corners: vec3u) {
   let plane = planeThrough(gridPoint(corners.x), gridPoint(corners.y), gridPoint(corners.z));
   faces_set(faceBase + face, Face(corners, plane));
-  claims_set(faceBase + face, Claim(0u, NONE, NONE));
+  claims_set(faceBase + face, NO_CLAIM);
 }
 `;

@@ -2,7 +2,8 @@ import {defineRunningSum} from '../../../kernel/src/index.js';
 
 /** The two dispatches: a workgroup builds each hull in scratch, then packs it. */
 export const HULL_STEPS = /* wgsl */ `
-const PREFILTER_FROM = 64u;
+/** A smaller cloud is done sooner without the steps that the extremes take. */
+const PREFILTER_FROM = 4u * LANES;
 /** A tolerance up to this share of the cloud's size is there to remove the effects of rounding. */
 const NOISE_TOLERANCE = 1e-4;
 /** A hull with more faces is smooth, and not worth building twice. */
@@ -25,7 +26,7 @@ fn roomFor(cloud: u32) -> vec2u {
 ${defineRunningSum('sumRoom', 'roomFor', 'vec2u')}
 
 fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
-  var built = Built(cloudStart, pointBase, 0u, 0u, 0, 0.0, 0.0, HULL_SOLID);
+  var built = Built(cloudStart, pointBase, faceBase, 0u, 0u, 0, 0.0, 0.0, HULL_SOLID);
   let exponent = findExponent();
   if (exponent == 255u) {
     built.status = HULL_NON_FINITE;
@@ -36,7 +37,7 @@ fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
   tolerance = (params.tolerance + tolerances_get(cloud)) * gridScale;
 
   // The extremes, then every point. If some vertices are blunt: the others, then every point again.
-  // If some are not corners at all: the corners alone.
+  // If some are not corners at all, and the tolerance is not coarse: the corners alone.
   var mayClean = uniformBool(tolerance > 0.0);
   var picked = 0u;
   var prefilter = uniformBool(cloudSize >= PREFILTER_FROM);
@@ -79,10 +80,10 @@ fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
       continue;
     }
     let diameter = distance(gridPoint(simplex.x), gridPoint(simplex.y));
-    let cleaning = uniformBool(tolerance <= NOISE_TOLERANCE * diameter) && mayClean &&
-      slots.end <= MOST_FACES_TO_CLEAN;
+    let isCoarse = uniformBool(tolerance > NOISE_TOLERANCE * diameter);
+    let cleaning = !isCoarse && mayClean && slots.end <= MOST_FACES_TO_CLEAN;
     mayClean = false;
-    let found = pickCorners(slots.end, cleaning);
+    let found = pickCorners(slots.end, isCoarse, cleaning);
     built.vertexCount = found.x;
     if (found.y == 0u) { break; }
     built.vertexCount = 0u;
@@ -159,7 +160,9 @@ fn emit(group: u32) {
       outputIndices_set(start.x + i, point);
     }
     for (var i = lane; i < size.y; i += LANES) {
-      outputTriangles_set(start.y + i, outside_get(2u * hull.pointBase + i));
+      let row = 3u * (hull.faceBase + i);
+      outputTriangles_set(start.y + i,
+        vec3u(twins_get(row), twins_get(row + 1u), twins_get(row + 2u)));
     }
   }
 }

@@ -73,7 +73,7 @@ export class GPUWarpSort {
       program: getProfile(graph.device).subgroups ? SORT_WITH_SUBGROUPS : SORT_WITHOUT_SUBGROUPS,
       views: {...views, ...borrowScratch(graph, 'work', {pairs: ['uint32x2', 2 * keys.length]})},
       params: {keyWords: getRowWords(keys.format)},
-      steps: [{entry: 'sortSegments', groups: segments.length}]
+      steps: [{entry: 'sortSegments', groups: segments.length, lanes: 1024}]
     });
   }
 }

@@ -5,8 +5,8 @@
  */
 
 const WITH_SUBGROUPS = /* wgsl */ `
-// Workgroup memory has room for eight histograms, so narrow subgroups past the eighth sit out.
-const MOST_TEAMS = 8u;
+// Workgroup memory has room for so many histograms. Narrow subgroups past those sit out.
+const MOST_TEAMS = max(8u, LANES / 32u);
 
 fn teamWidth() -> u32 { return subgroupWidth; }
 

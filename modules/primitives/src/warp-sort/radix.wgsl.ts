@@ -5,7 +5,7 @@
  */
 export const RADIX_SOURCE = /* wgsl */ `
 const DIGITS = 256u;
-const DIGITS_PER_LANE = DIGITS / LANES;
+const DIGITS_PER_LANE = max(1u, DIGITS / LANES);
 const BATCH = vec4u(0u, 1u, 2u, 3u);
 const UNSORTED = 1u << 16u;
 
@@ -59,13 +59,14 @@ fn findDigitsToSort(segment: Segment) -> u32 {
 /** Turns counts into positions, in order of digit and then team. */
 fn scanCursors(teams: u32) {
   let firstDigit = lane * DIGITS_PER_LANE;
+  let owned = select(0u, DIGITS_PER_LANE, firstDigit < DIGITS);
   var sum = 0u;
-  for (var i = 0u; i < DIGITS_PER_LANE * teams; i++) {
+  for (var i = 0u; i < owned * teams; i++) {
     sum += atomicLoad(&cursors[i / DIGITS_PER_LANE * DIGITS + firstDigit + i % DIGITS_PER_LANE]);
   }
   var total: u32;
   var position = groupScan(sum, &total);
-  for (var digit = firstDigit; digit < firstDigit + DIGITS_PER_LANE; digit++) {
+  for (var digit = firstDigit; digit < firstDigit + owned; digit++) {
     for (var team = 0u; team < teams; team++) {
       position += atomicExchange(&cursors[team * DIGITS + digit], position);
     }

@@ -8,7 +8,8 @@ ${declareConstants('STATUS', GPUWarpSortStatus)}
 
 struct Segment { offset: u32, size: u32 }
 
-var<workgroup> shortKeys: array<vec4u, LANES>;
+const SHORT = min(LANES, 256u);
+var<workgroup> shortKeys: array<vec4u, SHORT>;
 
 fn keyRows() -> u32 { return keys_length() / params.keyWords; }
 
@@ -23,7 +24,7 @@ fn sortShort(segment: Segment) {
   for (var word = 0u; live && word < params.keyWords; word++) {
     key[word] = keys_get((segment.offset + lane) * params.keyWords + word);
   }
-  shortKeys[lane] = key;
+  if (live) { shortKeys[lane] = key; }
   workgroupBarrier();
   if (live) {
     var row = segment.offset;
@@ -48,7 +49,7 @@ fn sortSegments(group: u32) {
     if (lane == 0u) { statuses_set(item, select(STATUS_OUT_OF_RANGE, STATUS_OK, fits)); }
     // These barriers also end the previous segment's use of workgroup memory.
     let segment = Segment(uniformU32(row.x), uniformU32(select(0u, row.y, fits)));
-    if (segment.size > LANES) {
+    if (segment.size > SHORT) {
       sortLong(segment);
     } else if (segment.size > 0u) {
       sortShort(segment);
