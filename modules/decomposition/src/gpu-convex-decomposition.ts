@@ -8,7 +8,7 @@ import {
   DecompositionSummary,
   HullBinding
 } from './layout.js';
-import {type DecompositionSettings, EFFORTS, readSettings} from './options.js';
+import {type DecompositionSettings, EFFORTS, getRuns, readSettings} from './options.js';
 import {RepairResult} from './repair/index.js';
 import {Stages} from './stages.js';
 import type {DecompositionViews} from './types.js';
@@ -20,12 +20,13 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     id?: string;
     /** Most cuts between a mesh and one of its parts. Default 16. */
     rounds?: number;
-    /** Most times that each hull is merged with another. Default 8. */
+    /** Rounds of merging alone. Refining merges too. Default: 8 less `refineRounds`, at least 2. */
     mergeRounds?: number;
     /** Rounds of moving cuts to save hulls. Default: 0, 10 or 20, by `effort`. */
     refineRounds?: number;
     /**
-     * Runs of each mesh, side by side, of which the best is kept. Default: 4 for `best`, else 1.
+     * Runs of each mesh, side by side, of which the best is kept. Default: 4 for `best`, else 2
+     * with `maxHulls`, else 1.
      */
     runs?: number;
     /** Most triangles in all parts at once. Default: `getWorkCapacity` of the input views. */
@@ -36,6 +37,8 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     partCapacity?: number;
   };
 
+/** Moves that may cut one cluster in a round. More take fewer rounds, and more memory. */
+const WAVES = 2;
 /** Each removes up to a third of the hulls that are over `maxHulls`. */
 const CAP_ROUNDS = 14;
 
@@ -108,9 +111,9 @@ export class GPUConvexDecomposition {
     this.settings = readSettings(props);
     const effort = EFFORTS[props.effort ?? 'balanced'];
     this.rounds = props.rounds ?? 16;
-    this.mergeRounds = props.mergeRounds ?? 8;
     this.refineRounds = props.refineRounds ?? effort.refineRounds;
-    this.runs = props.runs ?? effort.runs;
+    this.mergeRounds = props.mergeRounds ?? Math.max(2, 8 - this.refineRounds);
+    this.runs = props.runs ?? getRuns(props);
     validateInteger(`${id} runs`, this.runs, 1, 64);
     this.workCapacity =
       props.workCapacity ??
@@ -146,10 +149,7 @@ export class GPUConvexDecomposition {
     for (let round = 0; round <= this.rounds; round++) stages.divide(round, this.rounds);
     stages.startClusters();
     for (let round = 1; round <= this.mergeRounds; round++) stages.merge(`merge-${round}`);
-    for (let round = 1; round <= this.refineRounds; round++) {
-      stages.refine(round);
-      if (round % 2 === this.refineRounds % 2) stages.merge(`merge-${this.mergeRounds + round}`);
-    }
+    for (let round = 1; round <= this.refineRounds; round++) stages.refine(round, WAVES);
     if (this.settings.maxHulls) stages.cap(CAP_ROUNDS);
     if (this.runs > 1) stages.chooseRuns(this.runs);
     stages.deliver();

@@ -1,6 +1,7 @@
 import {validateChoice, validateInteger, validateNumber} from '../../kernel/src/index.js';
 import {ENGINES, type Engine} from './engines.js';
 import {INTERIORS, type Interior} from './repair/layout.js';
+import {Sizes} from './state.js';
 
 /** Rounds of refinement, and runs with different seeds of which the best is kept. */
 export const EFFORTS = {
@@ -10,6 +11,11 @@ export const EFFORTS = {
 } as const;
 
 export type Effort = keyof typeof EFFORTS;
+
+/** A cap takes two runs, which reach it in different ways. */
+export function getRuns({effort = 'balanced', maxHulls}: DecompositionSettings): number {
+  return Math.max(EFFORTS[effort].runs, maxHulls ? 2 : 1);
+}
 
 /** What a decomposition should achieve. */
 export type DecompositionSettings = {
@@ -40,8 +46,16 @@ export type DecompositionSettings = {
   maxVertices?: number;
   /** Gives `minThickness`, `maxSlenderness` and `maxVertices` defaults that suit an engine. */
   engine?: Engine;
-  /** Seeds the choice of candidate planes. Default 0. */
+  /** Advanced: seeds the choice of candidate planes. Default 0. */
   seed?: number;
+  /** Advanced: the weight of a hull's excess volume in its concavity, from 0 to 10. Default 0.3. */
+  volumeWeight?: number;
+  /** Advanced: planes tried along each normal of a cut, from 1 to 16. Default 16. */
+  cutPlanes?: number;
+  /** Advanced: planes tried along each normal when a cut is moved, from 1 to 16. Default 10. */
+  movePlanes?: number;
+  /** Advanced: concave edges of each part that give further planes, from 0 to 8. Default 8. */
+  concaveEdges?: number;
 };
 
 export type DecomposeOptions = DecompositionSettings & {
@@ -52,6 +66,14 @@ export type DecomposeOptions = DecompositionSettings & {
 };
 
 export const DEFAULT_THRESHOLD = 0.05;
+
+export const SEARCH_DEFAULTS = {
+  seed: 0,
+  volumeWeight: 0.3,
+  cutPlanes: Sizes.sweepPlanes,
+  movePlanes: 10,
+  concaveEdges: Sizes.concaveEdges
+};
 
 /** The finest `tolerance`, as a share of the mesh's longest side. */
 export const LEAST_TOLERANCE = 1e-4;
@@ -73,7 +95,11 @@ const SETTING_CHECKS: Checks<DecompositionSettings> = {
   maxSlenderness: (name, value) => validateNumber(name, value, 2, 1e20),
   maxVertices: (name, value) => validateInteger(name, value, 8, 2 ** 22),
   engine: (name, value) => validateChoice(name, value, Object.keys(ENGINES)),
-  seed: (name, value) => validateInteger(name, value, 0, 2 ** 32 - 1)
+  seed: (name, value) => validateInteger(name, value, 0, 2 ** 32 - 1),
+  volumeWeight: (name, value) => validateNumber(name, value, 0, 10),
+  cutPlanes: (name, value) => validateInteger(name, value, 1, Sizes.sweepPlanes),
+  movePlanes: (name, value) => validateInteger(name, value, 1, Sizes.sweepPlanes),
+  concaveEdges: (name, value) => validateInteger(name, value, 0, Sizes.concaveEdges)
 };
 
 /** The settings among some props, checked, over the engine's preset and in a fixed order. */

@@ -2,7 +2,7 @@ import {roundCapacity, type StructRow} from '../../kernel/src/index.js';
 import {GPUConvexDecomposition, MOST_PARTS, MOST_ROUNDS} from './gpu-convex-decomposition.js';
 import type {DecompositionSummary} from './layout.js';
 import type {LocalMesh} from './localize.js';
-import {DEFAULT_THRESHOLD, type DecompositionSettings, EFFORTS} from './options.js';
+import {DEFAULT_THRESHOLD, type DecompositionSettings, getRuns} from './options.js';
 
 /** Everything that a compiled graph depends on. */
 export type Plan = {
@@ -18,8 +18,8 @@ export type Plan = {
 export type Summary = StructRow<typeof DecompositionSummary.fields>;
 
 export function getFirstPlan(meshes: LocalMesh[], settings: DecompositionSettings): Plan {
-  const {tolerance, threshold = DEFAULT_THRESHOLD, effort = 'balanced'} = settings;
-  const {runs} = EFFORTS[effort];
+  const {tolerance, threshold = DEFAULT_THRESHOLD} = settings;
+  const runs = getRuns(settings);
   const sum = (size: (mesh: LocalMesh) => number): number =>
     meshes.reduce((total, mesh) => total + size(mesh), 0);
   const longestSide = Math.max(...meshes.map(mesh => mesh.longestSide));

@@ -29,6 +29,7 @@ import {NORMALIZE} from './shaders/normalize.wgsl.js';
 import {PROXY} from './shaders/proxy.wgsl.js';
 import {RUNS} from './shaders/runs.wgsl.js';
 import {SHELLS} from './shaders/shells.wgsl.js';
+import {SUPPORTS} from './shaders/supports.wgsl.js';
 import {SWEEP} from './shaders/sweep.wgsl.js';
 import {TRIALS} from './shaders/trials.wgsl.js';
 import {MoveKind, Sizes, Strategy} from './state.js';
@@ -62,11 +63,17 @@ export const PROGRAM = defineProgram({
     /** Zero for no limit. */
     maxHulls: 'u32',
     seed: 'u32',
+    volumeWeight: 'f32',
+    cutPlanes: 'u32',
+    movePlanes: 'u32',
+    concaveEdges: 'u32',
     /** Until the best is chosen, run r of mesh m passes for mesh r × the live meshes + m. */
     runs: 'u32',
     /** The current round of a stage, and its last. */
     round: 'u32',
     rounds: 'u32',
+    /** How many attempts may cut one cluster in a round. */
+    waves: 'u32',
     /** Whether the cuts are those of moves. */
     tentative: 'u32',
     /** Whether trials may exceed the threshold. */
@@ -92,6 +99,7 @@ export const PROGRAM = defineProgram({
     PROXY,
     CREASES,
     CANDIDATES,
+    SUPPORTS,
     SWEEP,
     EVALUATE,
     CLUSTERS,

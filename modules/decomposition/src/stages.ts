@@ -14,13 +14,14 @@ import {
   GPUWarpSort
 } from '../../primitives/src/index.js';
 import {EXTENT_AXES, SUPPORT_SPHERE} from './directions.js';
-import {DEFAULT_THRESHOLD, type DecompositionSettings} from './options.js';
+import {DEFAULT_THRESHOLD, type DecompositionSettings, SEARCH_DEFAULTS} from './options.js';
 import {PROGRAM} from './program.js';
 import {GPUMeshRepair} from './repair/index.js';
 import type {DecompositionViews} from './types.js';
 import type {Workspace} from './workspace.js';
 
-const single = (entry: string): Step<never> => ({entry, groups: 1});
+const single = (entry: string): Step<never> => ({entry, groups: 1, lanes: 1024});
+const wide = (entry: string): Step<never> => ({entry, lanes: 1024});
 
 type Params = {[Name in keyof typeof PROGRAM.params]: number};
 type Overrides = Record<string, GraphDataView | Float32Array | Uint32Array | undefined>;
@@ -44,13 +45,13 @@ export class Stages<Parameters> {
     views: Workspace & DecompositionViews,
     settings: DecompositionSettings
   ) {
-    const {threshold = DEFAULT_THRESHOLD, tolerance = 0, maxHulls = 0, seed = 0} = settings;
     this.#settings = settings;
     this.#graph = graph;
     this.#id = id;
     this.#views = views;
-    const perStep = {runs: 0, round: 0, rounds: 0, tentative: 0, capping: 0};
-    this.#params = {threshold, tolerance, maxHulls, seed, ...perStep};
+    const defaults = {threshold: DEFAULT_THRESHOLD, tolerance: 0, maxHulls: 0};
+    const perStep = {runs: 0, round: 0, rounds: 0, tentative: 0, waves: 0, capping: 0};
+    this.#params = {...defaults, ...SEARCH_DEFAULTS, ...settings, ...perStep};
     const {storePositions: positions, storeTriangles: triangles, storeTree: tree} = views;
     this.#store = {positions, triangles, tree};
   }
@@ -76,13 +77,14 @@ export class Stages<Parameters> {
       this.#add(new GPUMassProperties({id: `${this.#id}-mass-0`, ...solids, results: solidMasses}));
     }
     this.#heap('normalize-0', 'reset');
-    this.#steps('normalize-0', [single('reset'), 'normalizeMeshes'], {runs});
+    this.#steps('normalize-0', [single('reset'), wide('normalizeMeshes')], {runs});
   }
 
   /** Cuts the jobs, unless they are still whole meshes, and makes jobs of what is too concave. */
   divide(round: number, rounds: number): void {
     if (round > 0) {
-      const steps = ['prepareSearch', 'evaluateCandidates', 'choosePlanes'];
+      const edges = ['clearEdges', 'insertEdges', 'weighEdges'];
+      const steps = [...edges, wide('prepareSearch'), 'evaluateCandidates', 'choosePlanes'];
       this.#steps(`search-${round}`, steps, {}, SPHERE);
       this.#cut(`cut-${round}`);
     }
@@ -106,14 +108,14 @@ export class Stages<Parameters> {
     this.#steps(stage, [single('matchTrials')], params);
   }
 
-  refine(round: number): void {
+  refine(round: number, waves: number): void {
     const stage = `refine-${round}`;
     const steps = ['listMoves', 'estimateMoves', single('selectMoves')];
-    this.#steps(stage, steps, {}, {...SPHERE, ...EXTENTS});
+    this.#steps(stage, steps, {waves}, {...SPHERE, ...EXTENTS});
     this.#cut(`${stage}-cut`);
     this.#split(stage, {tentative: 1});
     this.#tree(`${stage}-parts`, {...this.#store, meshes: this.#views.measuredMeshes});
-    this.#steps(stage, [single('listSides'), 'gatherTrials']);
+    this.#steps(stage, ['countTrials', single('listSides'), 'listTrials', 'gatherTrials']);
     this.#measureTrials(stage, {});
     this.#steps(stage, [single('commitMoves')], {}, EXTENTS);
     this.#heap(`${stage}-freed`, 'collect');
@@ -245,8 +247,8 @@ export class Stages<Parameters> {
     );
     this.#steps(stage, ['keyTriangles']);
     this.#sort(stage);
-    this.#steps(stage, ['findShells', 'adopt'], params);
-    this.#heap(stage, 'collect');
+    this.#steps(stage, [wide('findShells'), wide('adopt')], params);
+    if (!params.tentative) this.#heap(stage, 'collect');
   }
 
   #measureTrials(stage: string, params: Partial<Params>): void {

@@ -11,11 +11,18 @@ export const Frame = defineStruct('Frame', {
   /** The least thickness that survives rounding to the caller's coordinates. */
   resolution: 'f32',
   threshold: 'f32',
-  seed: 'u32'
+  seed: 'u32',
+  /** No part is cut once there are so many. */
+  mostLeaves: 'u32'
 });
 
 /** Parts are only ever appended. The parts made in one round are the fresh ones. */
-export const Progress = defineStruct('Progress', {partCount: 'u32', freshStart: 'u32'});
+export const Progress = defineStruct('Progress', {
+  partCount: 'u32',
+  freshStart: 'u32',
+  /** The trials, points and members that this round's attempts take, ahead of its merges. */
+  sideTrials: 'vec3u'
+});
 
 export const Needs = defineStruct('Needs', {work: 'u32', parts: 'u32', rounds: 'u32'});
 
@@ -132,6 +139,9 @@ export const Move = defineStruct('Move', {
   costs: 'vec3f'
 });
 
+/** How many items are listed, and how many were taken after each workgroup's first. */
+export const WorkQueue = defineStruct('WorkQueue', {listed: 'u32', taken: 'u32'});
+
 /** A move that is being tried, with the offset and count of its jobs. */
 export const Attempt = defineStruct('Attempt', {row: 'u32', jobs: 'vec2u'});
 
@@ -152,9 +162,10 @@ export const MoveKind = {none: 0, absorb: 1, threeToTwo: 2, twoToTwo: 3} as cons
 export const Sizes = {
   /** 13 swept normals, and for each of 8 concave edges 4 planes beside it and 2 along its faces. */
   candidates: 61,
+  concaveEdges: 8,
   sweepPlanes: 16,
   supportAxes: 81,
-  /** A row for each slab, each section, each half above a plane, and a move's two neighbours. */
+  /** A row for each slab, two for each section, and one for each of a move's neighbours. */
   supportRows: 3 * 16 + 3,
   /** A workgroup's room for the proxy of a move. */
   moveProxyRows: 4096,

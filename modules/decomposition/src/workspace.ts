@@ -66,6 +66,7 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
       trials: ['uint32x2', parts],
       bids: [State.Bid, Math.max(parts, moves)],
       moves: [State.Move, moves],
+      unpricedMoves: ['uint32', moves],
       attemptCount: ['uint32', 1],
       attempts: [State.Attempt, parts],
       memberRanges: ['uint32x2', parts],
@@ -80,6 +81,7 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
       needs: [State.Needs, 1],
       statuses: ['uint32', meshes * runs],
       leafCounts: ['uint32', meshes * runs],
+      moveQueue: [State.WorkQueue, 1],
       trialCount: ['uint32', 1],
       offers: [State.Offer, parts],
       heap: ['uint32', GPUHeap.getStateLength(work)]
@@ -109,6 +111,7 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
     splitWork: {shells: [State.Shell, work]},
     searchWork: {
       sharpEdges: ['uint32', work],
+      edgeWeights: ['float32', 3 * work],
       proxyVertices: ['uint32', proxyRows],
       proxyTriangles: ['uint32x3', proxyRows],
       supports: ['uint32', groups * Sizes.supportRows * 2 * Sizes.supportAxes]

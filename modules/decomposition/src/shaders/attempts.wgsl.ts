@@ -1,7 +1,7 @@
 /**
  * Tries the most promising moves by really cutting, and keeps those whose two trials pass. Each
  * step is one workgroup. Attempt m builds its sides as clusters after the real ones, and they are
- * trials 2m and 2m + 1.
+ * trials 2m and 2m + 1. The round's merges are the trials after those.
  */
 export const ATTEMPTS = /* wgsl */ `
 const RETRY_DELAY = 0.05;
@@ -9,20 +9,27 @@ const RETRY_DELAY = 0.05;
 fn emptyCluster() -> u32 { return clusterCount_get(0u); }
 fn sideCluster(trial: u32) -> u32 { return emptyCluster() + 1u + trial; }
 
-/** Each cluster is cut by at most one attempt a round, which bounds the memory. */
+/** Each cluster is cut by at most one attempt of each wave, which bounds the memory. */
 fn selectMoves(group: u32) {
   let rows = movableClusters() * SIZE_MOVES;
-  if (lane == 0u) { needs_parts_max(0u, 3u * clusterCount_get(0u) + 1u); }
+  if (lane == 0u) {
+    needs_parts_max(0u, rowsForMoves() + 1u);
+    moveQueue_set(0u, WorkQueue());
+  }
   for (var i = lane; i < clusterCount_get(0u) && rows == 0u; i += LANES) {
     runOutOfMemory(clusters_mesh(i));
   }
-  for (var row = lane; row < rows; row += LANES) {
-    let planned = moves_get(row);
-    let claimed = select(planned.clusters, planned.clusters.xxx, planned.kind == MOVE_ABSORB);
-    let isOpen = planned.kind != MOVE_NONE && planned.costs.x < FLOAT_MAX;
-    bids_set(row, Bid(claimed, select(NONE, bitcast<u32>(planned.costs.x), isOpen), 0u));
+  for (var wave = 0u; wave < params.waves; wave++) {
+    for (var row = lane; row < rows; row += LANES) {
+      let kind = moves_kind(row);
+      let clusters = moves_clusters(row);
+      let cost = moves_costs(row).x;
+      bids_set(row, Bid(select(clusters, clusters.xxx, kind == MOVE_ABSORB),
+        select(NONE, bitcast<u32>(cost), kind != MOVE_NONE && cost < FLOAT_MAX),
+        select(0u, bids_won(row), wave > 0u)));
+    }
+    runAuction(rows);
   }
-  runAuction(rows);
 
   var next = vec3u();
   for (var start = 0u; start < rows; start += LANES) {
@@ -117,6 +124,7 @@ fn listSides(group: u32) {
       setTrial(at, select(vec3u(), size, fits), vec2u(sideCluster(trial), partner), mesh);
     }
   }
+  if (lane == 0u) { progress_sideTrials_set(0u, next); }
 }
 
 fn bidForAttempt(index: u32) -> Bid {
@@ -162,7 +170,7 @@ fn keepSide(trial: u32, first: u32) -> Cluster {
 fn commitMoves(group: u32) {
   let total = uniformU32(attemptCount_get(0u));
   for (var i = lane; i < total; i += LANES) { bids_set(i, bidForAttempt(i)); }
-  runAuction(total);
+  matchMerges(total);
   var next = vec3u(uniformU32(progress_partCount(0u)));
   for (var start = 0u; start < 2u * total; start += LANES) {
     let trial = start + lane;

@@ -76,7 +76,7 @@ fn findAnchors(part: vec4u) -> vec3u {
     var farthest = 0u;
     for (var i = lane; i < 3u * part.w; i += LANES) {
       let tag = storeTags_get(part.z + i / 3u);
-      if (tag == CAP_TAG) { continue; }
+      if (tag >= FILLING_TAG) { continue; }
       let vertex = sourceCorners(tag)[i % 3u];
       let offset = sourcePoint(vertex) - origin;
       let score = length(offset - axis * dot(offset, axis));
@@ -121,7 +121,7 @@ fn bindPart(part: vec4u, first: u32) {
   // A vertex follows the largest piece of surface that it is a corner of.
   for (var i = lane; i < part.w; i += LANES) {
     let tag = storeTags_get(part.z + i);
-    if (tag == CAP_TAG) { continue; }
+    if (tag >= FILLING_TAG) { continue; }
     let size = bitcast<u32>(length(scaledNormal(storedTriangle(part, i)))) >> TAG_BITS;
     let corners = storeTriangles_get(part.z + i);
     for (var k = 0u; k < 3u; k++) {

@@ -7,7 +7,7 @@ const ALONG_FACE = 3u;
 /** The share of its creases' weight that a flat-faced part has in notches. */
 const PURE_SHARE = 0.98;
 const CUBE_NORMALS = 13u;
-const FACE_SLOTS = CUBE_NORMALS + 4u * CONCAVE_EDGES;
+const FACE_SLOTS = CUBE_NORMALS + 4u * SIZE_CONCAVE_EDGES;
 /** A plane along a face is moved this far out, so that rounding leaves the face on one side. */
 const CLEARANCE = 1e-4;
 
@@ -78,7 +78,7 @@ fn listCandidates(index: u32) {
     if (job.strategy == STRATEGY_FOCUS) { candidate = focusCandidate(job, slot); }
     candidates_set(index * SIZE_CANDIDATES + slot, candidate);
   }
-  for (var drawn = 0u; drawn < CONCAVE_EDGES; drawn++) { listFacePlanes(index, drawn, totals); }
+  for (var drawn = 0u; drawn < SIZE_CONCAVE_EDGES; drawn++) { listFacePlanes(index, drawn, totals); }
 }
 
 fn prepareSearch(group: u32) {

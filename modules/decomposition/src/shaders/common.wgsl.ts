@@ -2,6 +2,8 @@ export const COMMON = /* wgsl */ `
 const PI = 3.14159265;
 /** The farthest apart that two points of a frame can be: the concavity of what is not measured. */
 const DIAGONAL = 3.4641017;
+/** What the repair added. Unlike a cut's cap it is part of the solid's own surface. */
+const FILLING_TAG = CAP_TAG - 1u;
 const REFUSED = STATUS_EMPTY | STATUS_NON_FINITE | STATUS_INVALID_RANGE;
 
 fn unitRandom(seed: u32, index: u32) -> f32 {
@@ -52,13 +54,13 @@ fn setMeasured(item: u32, geometry: vec4u, mesh: u32) {
 }
 
 /**
- * 0.3 times the radius of a ball of the hull's excess volume, less what rounding can explain. Under
+ * The weighted radius of a ball of the hull's excess volume, less what rounding can explain. Under
  * a tolerance it is the mean depth of that excess, which is a distance yet still sees a cavity.
  */
 fn volumeConcavity(hull: HullResult, volume: f32) -> f32 {
   let excess = max(1e-30, hull.volume - volume - 5e-7 * hull.area);
   if (params.tolerance > 0.0) { return excess / max(hull.area, 1e-20); }
-  return 0.3 * pow(excess * 0.75 / PI, 1.0 / 3.0);
+  return params.volumeWeight * pow(excess * 0.75 / PI, 1.0 / 3.0);
 }
 
 /** Of measured item i against hull i. The delivered hull may be larger by two hulls' tolerances. */

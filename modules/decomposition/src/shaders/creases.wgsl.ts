@@ -1,6 +1,5 @@
 /** A job's concave edges, and the flat faces that meet at the sharp ones. */
 export const CREASES = /* wgsl */ `
-const CONCAVE_EDGES = 8u;
 const MOST_PROBES = 256u;
 /** The cosine of the least turn, about 50 degrees, that makes an edge a notch. */
 const SHARP = 0.64;
@@ -57,7 +56,37 @@ fn creaseAt(mesh: vec4u, edge: u32) -> Crease {
     select(0.0, angle * angle * span, angle > 0.01));
 }
 
-var<workgroup> drawnCreases: array<Crease, CONCAVE_EDGES>;
+${[
+  ['clearEdges', 'SIZE_EDGE_SLOTS', 'edgeTable_set(SIZE_EDGE_SLOTS * mesh.z + i, NONE);'],
+  ['insertEdges', '3u', 'insertEdge(mesh, i);'],
+  ['weighEdges', '3u', 'weighEdge(mesh, i);']
+]
+  .map(
+    ([name, perTriangle, body]) => /* wgsl */ `
+fn ${name}(group: u32) {
+  let items = jobCount_get(0u);
+  for (var task = group; task < sliceTasks(items); task += groupCount()) {
+    let mesh = jobMeshes_get(task % items);
+    let size = ${perTriangle} * mesh.w;
+    for (var i = sliceStart(task, items); i < size; i += sliceStride(items)) { ${body} }
+  }
+}`
+  )
+  .join('')}
+
+fn insertEdge(mesh: vec4u, edge: u32) {
+  let ends = edgeEnds(mesh, edge);
+  if (ends.x < ends.y) { probeEdges(mesh, ends, edge); }
+}
+
+/** A notch's weight is stored negated. */
+fn weighEdge(mesh: vec4u, edge: u32) {
+  let crease = creaseAt(mesh, edge);
+  let sign = select(1.0, -1.0, dot(crease.first, crease.second) < SHARP);
+  edgeWeights_set(3u * mesh.z + edge, sign * crease.weight);
+}
+
+var<workgroup> drawnCreases: array<Crease, SIZE_CONCAVE_EDGES>;
 var<workgroup> notchCount: atomic<u32>;
 
 /**
@@ -67,35 +96,32 @@ var<workgroup> notchCount: atomic<u32>;
  */
 fn drawCreases(mesh: vec4u, seed: u32) -> vec3f {
   if (lane == 0u) { atomicStore(&notchCount, 0u); }
-  for (var i = lane; i < SIZE_EDGE_SLOTS * mesh.w; i += LANES) {
-    edgeTable_set(SIZE_EDGE_SLOTS * mesh.z + i, NONE);
-  }
-  groupSync();
-  for (var edge = lane; edge < 3u * mesh.w; edge += LANES) {
-    let ends = edgeEnds(mesh, edge);
-    if (ends.x < ends.y) { probeEdges(mesh, ends, edge); }
-  }
-  storageBarrier();
-  var best = Crease();
+  workgroupBarrier();
+  var bestKey = 0.0;
+  var bestEdge = 0u;
   var totals = vec3f();
   for (var edge = lane; edge < 3u * mesh.w; edge += LANES) {
-    var crease = creaseAt(mesh, edge);
-    if (crease.weight == 0.0) { continue; }
-    totals.x += crease.weight;
-    if (dot(crease.first, crease.second) < SHARP) {
+    let weight = edgeWeights_get(3u * mesh.z + edge);
+    if (weight == 0.0) { continue; }
+    totals.x += abs(weight);
+    if (weight < 0.0) {
       let ends = edgeEnds(mesh, edge) + mesh.x;
-      totals.y += crease.weight;
+      totals.y -= weight;
       totals.z += distance(storePositions_get(ends.x), storePositions_get(ends.y));
       let row = atomicAdd(&notchCount, 1u);
       if (row < mesh.w) { sharpEdges_set(mesh.z + row, edge); }
     }
-    crease.weight /= max(1e-7, -log(unitRandom(seed, edge)));
-    if (crease.weight > best.weight) { best = crease; }
+    let key = abs(weight) / max(1e-7, -log(unitRandom(seed, edge)));
+    if (key > bestKey) { bestKey = key; bestEdge = edge; }
   }
-  for (var drawn = 0u; drawn < CONCAVE_EDGES; drawn++) {
-    if (lane == groupArgMax(best.weight, lane)) {
+  var best = Crease();
+  if (bestKey > 0.0) { best = creaseAt(mesh, bestEdge); }
+  for (var drawn = 0u; drawn < SIZE_CONCAVE_EDGES; drawn++) {
+    if (lane == groupArgMax(bestKey, lane)) {
+      if (drawn >= params.concaveEdges) { best = Crease(); }
       drawnCreases[drawn] = best;
       best.weight = 0.0;
+      bestKey = 0.0;
     }
   }
   storageBarrier();

@@ -18,12 +18,12 @@ fn evaluateCandidate(group: u32, job: u32, slot: u32, swept: bool) {
   let candidate = candidates_get(row);
   let part = parts_get(jobs_part(job));
   let box = proxies_get(job);
-  startSweeps(group, box);
+  startSupports(group, box);
   let offset = sweep(box, jobMeshes_get(job).x, candidate.plane,
-    select(0u, SIZE_SWEEP_PLANES, swept),
+    select(0u, params.cutPlanes, swept),
     mixBits(part.seed + slot), false);
   var cost = FLOAT_MAX;
-  if (lane < select(1u, SIZE_SWEEP_PLANES, swept)) {
+  if (lane < select(1u, params.cutPlanes, swept)) {
     cost = priceCut(part, lane, select(1u, lane, swept));
   }
   if (lane == groupArgMax(-cost, lane)) {

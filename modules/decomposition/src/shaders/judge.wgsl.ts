@@ -12,11 +12,9 @@ fn isTooConcave(fresh: u32) -> bool {
   return hullResults_status(fresh) < HULL_EMPTY && freshConcavity(fresh) > thresholds_get(fresh);
 }
 
-/** Far past maxHulls, further cuts would only be merged again. */
 fn needsCut(fresh: u32) -> u32 {
-  let leaves = leafCounts_get(parts_mesh(freshPart(fresh)));
-  return u32(isTooConcave(fresh) &&
-    (params.maxHulls == 0u || leaves < max(48u, 4u * params.maxHulls)));
+  let mesh = parts_mesh(freshPart(fresh));
+  return u32(isTooConcave(fresh) && leafCounts_get(mesh) < frames_mostLeaves(mesh));
 }
 
 ${defineRunningSum('sumCuts', 'needsCut', 'u32')}

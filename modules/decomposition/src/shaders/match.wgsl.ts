@@ -38,22 +38,29 @@ fn runAuction(total: u32) {
   }
 }
 
-/** Every passing trial wins or loses a cluster, so two unchanged clusters need no second trial. */
-fn matchTrials(group: u32) {
-  let total = uniformU32(measuredCount_get(0u));
+/**
+ * Holds the auction among some bids and the merges, whose trials follow the two of each such bid.
+ * Every passing trial wins or loses a cluster, so two unchanged clusters need no second trial.
+ */
+fn matchMerges(others: u32) {
+  let total = uniformU32(measuredCount_get(0u)) - others;
   for (var i = lane; i < clusterCount_get(0u); i += LANES) {
     clusters_untried_set(i, clusters_postponed(i));
   }
-  for (var i = lane; i < total; i += LANES) {
-    let concavity = trialConcavity(i);
-    let passes = params.capping != 0u || concavity <= thresholds_get(i);
-    bids_set(i, Bid(trials_get(i).xyy, select(NONE, bitcast<u32>(concavity), passes), 0u));
+  for (var i = others + lane; i < total; i += LANES) {
+    let concavity = trialConcavity(others + i);
+    let passes = params.capping != 0u || concavity <= thresholds_get(others + i);
+    let value = select(NONE, bitcast<u32>(concavity), passes);
+    bids_set(i, Bid(trials_get(others + i).xyy, value, 0u));
   }
+  storageBarrier();
   runAuction(total);
-  for (var i = lane; i < total; i += LANES) {
+  for (var i = others + lane; i < total; i += LANES) {
     if (bids_won(i) != 0u && (params.capping == 0u || isWithinQuota(i, total))) {
-      mergeClusters(trials_get(i), i);
+      mergeClusters(trials_get(others + i), others + i);
     }
   }
 }
+
+fn matchTrials(group: u32) { matchMerges(0u); }
 `;

@@ -3,7 +3,6 @@
  * be cut anew into two; and two can be cut anew into a tighter two, which helps the other kinds.
  */
 export const MOVES = /* wgsl */ `
-const MOVE_PLANES = 10u;
 const UNPRICED = -1.0;
 const SHALLOWER_WEIGHT = 0.3;
 const MOST_MOVE_COST = 0.3;
@@ -16,10 +15,13 @@ const AXIS_WEIGHT = 1.5;
 var<workgroup> formerMoves: array<Move, SIZE_MOVES>;
 var<workgroup> bestOfNormal: Candidate;
 
+/** Each attempt takes two more rows of clusters. */
+fn rowsForMoves() -> u32 { return (1u + 2u * params.waves) * clusterCount_get(0u); }
+
 /** Zero if there are no rows for the moves. */
 fn movableClusters() -> u32 {
   let total = clusterCount_get(0u);
-  return uniformU32(select(0u, total, 3u * total < clusters_length()));
+  return uniformU32(select(0u, total, rowsForMoves() < clusters_length()));
 }
 
 /** How much two clusters touch: the summed widths of their extents' overlap. */
@@ -103,6 +105,9 @@ fn listMoves(group: u32) {
         }
       }
       moves_set(middle * SIZE_MOVES + slot, listed);
+      if (listed.kind != MOVE_NONE && listed.costs.x == UNPRICED) {
+        unpricedMoves_set(moveQueue_listed_add(0u, 1u), middle * SIZE_MOVES + slot);
+      }
     }
   }
 }
@@ -149,8 +154,9 @@ fn buildMoveProxy(group: u32, planned: Move) -> ProxyBox {
   for (var phase = 0u; phase < 2u; phase++) {
     for (var k = 0u; k < 3u; k++) {
       var part = clusters_head(planned.clusters[k]);
-      for (var m = 0u; m < memberCountIn(planned, k, cut); m++) {
-        if (phase == 1u) { addToProxy(box, partMeshes_get(part), clustered); }
+      let members = uniformU32(memberCountIn(planned, k, cut));
+      for (var m = 0u; m < members; m++) {
+        if (phase == 1u) { addToProxy(&box, partMeshes_get(part), clustered); }
         if (phase == 0u && clustered) { markCells(box, partMeshes_get(part)); }
         part = parts_next(part);
       }
@@ -161,19 +167,29 @@ fn buildMoveProxy(group: u32, planned: Move) -> ProxyBox {
   return box;
 }
 
+/** The points are dealt out to several rows, so that all lanes have work. */
 fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
+  const ROWS = max(1u, min(LANES, 512u) / TRIPLES);
   var part = clusters_head(cluster);
   let members = uniformU32(clusters_memberCount(cluster));
   for (var m = 0u; m < members; m++) {
     let size = uniformU32(parts_points(part).y);
     for (var start = 0u; start < size; start += LIST_ROOM) {
-      for (var i = start + lane; i < min(size, start + LIST_ROOM); i += LANES) {
-        listPoint(packInBox(box, storePositions_get(parts_points(part).x + i)));
+      for (var i = lane; i < min(size - start, LIST_ROOM); i += LANES) {
+        listPoint(i, i % ROWS, packInBox(box, storePositions_get(parts_points(part).x + start + i)));
       }
-      absorbList(addedRow(side), m + start == 0u);
+      searchRows(ROWS, m + start == 0u);
     }
     part = parts_next(part);
   }
+  for (var direction = lane; direction < DIRECTIONS; direction += LANES) {
+    var word = NO_SUPPORT;
+    for (var row = 0u; row < ROWS; row++) {
+      word = farther(supportDirection(direction), word, supportAt(row, direction));
+    }
+    setSupport(addedRow(side), direction, word);
+  }
+  storageBarrier();
 }
 
 fn centreOf(cluster: u32) -> vec3f {
@@ -213,7 +229,7 @@ fn priceMove(planned: Move, box: ProxyBox, plane: u32) -> f32 {
 fn estimateMove(group: u32, row: u32) {
   let planned = moves_get(row);
   var box = buildMoveProxy(group, planned);
-  startSweeps(group, box);
+  startSupports(group, box);
   let absorbs = uniformBool(planned.kind == MOVE_ABSORB);
   for (var side = 0u; side < 2u && absorbs; side++) {
     fillAddedRow(box, planned.clusters[side + 1u], side);
@@ -229,10 +245,10 @@ fn estimateMove(group: u32, row: u32) {
   var costs = vec3f(FLOAT_MAX);
   for (var index = 0u; index < normals; index++) {
     let normal = normalize(basis * cubeNormal(index));
-    let offset = sweep(box, proxyRows.x, vec4f(normal, 0.0), MOVE_PLANES,
+    let offset = sweep(box, proxyRows.x, vec4f(normal, 0.0), params.movePlanes,
       mixBits(frames_seed(clusters_mesh(planned.clusters.x)) + planned.stamp) + index, absorbs);
     var cost = FLOAT_MAX;
-    if (lane < MOVE_PLANES) { cost = priceMove(planned, box, lane); }
+    if (lane < params.movePlanes) { cost = priceMove(planned, box, lane); }
     if (lane == groupArgMax(-cost, lane)) {
       bestOfNormal = Candidate(vec4f(normal, offset), 0u, cost);
     }
@@ -253,21 +269,15 @@ fn estimateMove(group: u32, row: u32) {
   }
 }
 
+/** Moves differ in cost, so a workgroup that is done takes the next. */
 fn estimateMoves(group: u32) {
-  let rows = movableClusters() * SIZE_MOVES;
-  // Most rows need nothing, so the lanes look at one each.
-  for (var first = group; first < rows; first += LANES * groupCount()) {
-    let row = first + lane * groupCount();
-    var pending = NONE;
-    if (row < rows && moves_kind(row) != MOVE_NONE && moves_costs(row).x == UNPRICED) {
-      pending = row;
-    }
-    for (var turn = 0u; turn < LANES; turn++) {
-      let next = groupMin(pending);
-      if (next == NONE) { break; }
-      if (next == pending) { pending = NONE; }
-      estimateMove(group, next);
-    }
+  let total = uniformU32(moveQueue_listed(0u));
+  var index = group;
+  while (index < total) {
+    estimateMove(group, uniformU32(unpricedMoves_get(index)));
+    var next = 0u;
+    if (lane == 0u) { next = groupCount() + moveQueue_taken_add(0u, 1u); }
+    index = uniformU32(next);
   }
 }
 `;

@@ -6,6 +6,7 @@ fn reset(group: u32) {
   if (lane > 0u) { return; }
   summary_set(0u, DecompositionSummary());
   needs_set(0u, Needs());
+  moveQueue_set(0u, WorkQueue());
   progress_set(0u, Progress());
   let rows = select(1u, meshes_length(), meshes_present());
   let live = select(rows, min(rows, count_get(0u)), count_present());
@@ -54,7 +55,7 @@ fn findFrame(mesh: u32, refused: bool) -> Frame {
   let threshold = select(params.threshold, params.tolerance / unit, params.tolerance > 0.0);
   return Frame(center, unit, (halfHigh - halfLow) / unit,
     2e-5 + 1e-6 * largestOf(abs(center)) / unit,
-    clamp(threshold, LEAST_THRESHOLD, DIAGONAL / 1.01), params.seed);
+    clamp(threshold, LEAST_THRESHOLD, DIAGONAL / 1.01), params.seed, NONE);
 }
 
 fn normalizeMeshes(group: u32) {
@@ -64,7 +65,13 @@ fn normalizeMeshes(group: u32) {
     base = sumMeshes(mesh, base);
     var status = statusOfRepair(inputOf(mesh));
     var frame = findFrame(inputOf(mesh), (status & REFUSED) != 0u);
-    frame.seed += 0x9e3779b9u * (mesh / (total / params.runs));
+    let run = mesh / (total / params.runs);
+    frame.seed += 0x9e3779b9u * run;
+    // Far past maxHulls, more cuts would only be merged again. But merging many small parts into a
+    // few is short-sighted, so every other run stops cutting at the cap.
+    if (params.maxHulls > 0u) {
+      frame.mostLeaves = select(max(48u, 4u * params.maxHulls), params.maxHulls, run % 2u == 1u);
+    }
     let row = repairedMeshes_get(inputOf(mesh));
     let end = base + row.yw;
     if (status == 0u && any(end > vec2u(cutPositions_length(), cutTriangles_length()))) {
@@ -77,7 +84,7 @@ fn normalizeMeshes(group: u32) {
     }
     for (var i = lane; i < half.w; i += LANES) {
       cutTriangles_set(half.z + i, storeTriangles_get(row.z + i));
-      cutTags_set(half.z + i, storeTags_get(row.z + i));
+      cutTags_set(half.z + i, min(storeTags_get(row.z + i), FILLING_TAG));
     }
     if (lane == 0u) {
       needWork(params.runs * repairTotals_get(0u), params.runs * repairTotals_get(1u));

@@ -1,11 +1,12 @@
 /**
  * A job's proxy: its mesh in its principal bounding box, clustered if it is large, with each point
  * packed in one word. The search then costs the same whatever the mesh's size. A proxy's rows are
- * in an order that varies and that nothing depends on.
+ * in a fixed order, by which the search breaks ties.
  */
 export const PROXY = /* wgsl */ `
 const POINT_STEPS = vec3f(2047.0, 2047.0, 1023.0);
 const CELLS = 13u;
+const LIST_ROOM = 1792u;
 const UNCLUSTERED_TRIANGLES = 2048u;
 
 fn packPoint(point: vec3f) -> u32 {
@@ -65,9 +66,11 @@ fn principalAxes(covariance: ptr<function, mat3x3f>) -> mat3x3f {
 
 const STEP_BITS = vec3u(11u, 11u, 10u);
 
-/** A cell keeps its point that is farthest from the centre, and so the hull's corners. */
-var<workgroup> cellPoints: array<atomic<u32>, CELLS * CELLS * CELLS>;
-var<workgroup> proxySizes: array<atomic<u32>, 2>;
+/**
+ * While a proxy is built, each cell's point that is farthest from the centre, which keeps the
+ * hull's corners. After that, the sweep's list of points.
+ */
+var<workgroup> pool: array<atomic<u32>, 2u * LIST_ROOM>;
 
 fn packInBox(box: ProxyBox, point: vec3f) -> u32 {
   return packPoint((point * proxyAxes(box) - box.low) / box.sides);
@@ -85,13 +88,13 @@ fn markCells(box: ProxyBox, mesh: vec4u) {
     let word = packInBox(box, storePositions_get(mesh.x + i));
     let within = unpackSteps(word) - cellCorner(cellOf(word));
     let remoteness = 1u + u32(distance(unpackPoint(word), vec3f(0.5)) * 580.0);
-    atomicMax(&cellPoints[cellIndex(cellOf(word))],
+    atomicMax(&pool[cellIndex(cellOf(word))],
       (remoteness << 23u) | (within.z << 16u) | (within.y << 8u) | within.x);
   }
 }
 
 fn cellPoint(cell: vec3u, otherwise: u32) -> u32 {
-  let key = atomicLoad(&cellPoints[cellIndex(cell)]);
+  let key = atomicLoad(&pool[cellIndex(cell)]);
   let steps = cellCorner(cell) + (vec3u(key, key >> 8u, key >> 16u) & vec3u(255u, 255u, 127u));
   return select(otherwise, steps.x | (steps.y << 11u) | (steps.z << 22u), key != 0u);
 }
@@ -103,43 +106,53 @@ var<private> proxyRows: vec2u;
 fn startProxy(rows: vec2u, axes: mat3x3f, least: vec3f, most: vec3f) -> ProxyBox {
   proxyRows = rows;
   workgroupBarrier();
-  for (var i = lane; i < CELLS * CELLS * CELLS; i += LANES) { atomicStore(&cellPoints[i], 0u); }
-  if (lane < 2u) { atomicStore(&proxySizes[lane], 0u); }
+  for (var i = lane; i < CELLS * CELLS * CELLS; i += LANES) { atomicStore(&pool[i], 0u); }
   let low = groupMinVector(least);
   let sides = max(-groupMinVector(-most) - low, vec3f(1e-5));
   return ProxyBox(axes[0], axes[1], axes[2], low, sides, sides, 0u, 0u);
 }
 
-fn addProxyVertex(word: u32) {
-  let row = atomicAdd(&proxySizes[0], 1u);
-  if (row < proxyRows.y) { proxyVertices_set(proxyRows.x + row, word); }
+fn proxyCorner(box: ProxyBox, vertex: u32) -> u32 {
+  let word = packInBox(box, storePositions_get(vertex));
+  return cellPoint(cellOf(word), word);
 }
 
 /** If no cells were marked, the mesh is copied as it is. */
-fn addToProxy(box: ProxyBox, mesh: vec4u, clustered: bool) {
-  for (var i = lane; i < mesh.y && !clustered; i += LANES) {
-    addProxyVertex(packInBox(box, storePositions_get(mesh.x + i)));
+fn addToProxy(box: ptr<function, ProxyBox>, mesh: vec4u, clustered: bool) {
+  let vertices = select(mesh.y, 0u, clustered);
+  for (var i = lane; i < vertices && (*box).vertexCount + i < proxyRows.y; i += LANES) {
+    proxyVertices_set(proxyRows.x + (*box).vertexCount + i,
+      packInBox(*box, storePositions_get(mesh.x + i)));
   }
-  for (var i = lane; i < mesh.w; i += LANES) {
-    var words = storeTriangles_get(mesh.z + i);
-    for (var k = 0u; k < 3u; k++) {
-      let word = packInBox(box, storePositions_get(mesh.x + words[k]));
-      words[k] = cellPoint(cellOf(word), word);
-    }
-    if (any(words == words.yzx)) { continue; }
-    let row = atomicAdd(&proxySizes[1], 1u);
-    if (row < proxyRows.y) { proxyTriangles_set(proxyRows.x + row, words); }
+  (*box).vertexCount += vertices;
+  let triangles = uniformU32(mesh.w);
+  for (var start = 0u; start < triangles; start += LANES) {
+    let rows = storeTriangles_get(mesh.z + min(start + lane, triangles - 1u)) + mesh.x;
+    let words =
+      vec3u(proxyCorner(*box, rows.x), proxyCorner(*box, rows.y), proxyCorner(*box, rows.z));
+    let kept = start + lane < triangles && all(words != words.yzx);
+    var added: u32;
+    let row = (*box).triangleCount + groupScan(u32(kept), &added);
+    (*box).triangleCount += added;
+    if (kept && row < proxyRows.y) { proxyTriangles_set(proxyRows.x + row, words); }
   }
 }
 
 fn finishProxy(box: ptr<function, ProxyBox>) {
-  for (var i = lane; i < CELLS * CELLS * CELLS; i += LANES) {
-    if (atomicLoad(&cellPoints[i]) == 0u) { continue; }
-    addProxyVertex(cellPoint(vec3u(i, i / CELLS, i / CELLS / CELLS) % CELLS, 0u));
+  const SHARE = CELLS * CELLS * CELLS / LANES + 1u;
+  let end = min(CELLS * CELLS * CELLS, (lane + 1u) * SHARE);
+  var marked = 0u;
+  for (var i = lane * SHARE; i < end; i++) { marked += u32(atomicLoad(&pool[i]) != 0u); }
+  var added: u32;
+  var row = (*box).vertexCount + groupScan(marked, &added);
+  (*box).vertexCount += added;
+  for (var i = lane * SHARE; i < end && row < proxyRows.y; i++) {
+    if (atomicLoad(&pool[i]) == 0u) { continue; }
+    proxyVertices_set(proxyRows.x + row,
+      cellPoint(vec3u(i, i / CELLS, i / CELLS / CELLS) % CELLS, 0u));
+    row++;
   }
   groupSync();
-  (*box).vertexCount = atomicLoad(&proxySizes[0]);
-  (*box).triangleCount = atomicLoad(&proxySizes[1]);
 }
 
 /** A job's proxy takes the rows of its part. */
@@ -159,7 +172,7 @@ fn buildJobProxy(job: u32) {
   let clustered = mesh.w > UNCLUSTERED_TRIANGLES;
   if (clustered) { markCells(box, mesh); }
   workgroupBarrier();
-  addToProxy(box, mesh, clustered);
+  addToProxy(&box, mesh, clustered);
   finishProxy(&box);
   if (lane == 0u) { proxies_set(job, box); }
 }

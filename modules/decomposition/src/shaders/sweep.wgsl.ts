@@ -5,143 +5,140 @@
  * section.
  */
 export const SWEEP = /* wgsl */ `
-const DIRECTIONS = 2u * SIZE_SUPPORT_AXES;
-const LIST_ROOM = 1024u;
-const NO_SUPPORT = NONE;
-/** Sums are in integers, so that the order of the proxy's rows does not matter. */
+/** Sums are in integers, so that the order of the lanes does not matter. */
 const FIXED_ONE = 268435456.0;
 
-// Rows of a workgroup's supports. The halves below replace the sections, and the whole part
-// replaces the last slab, so that measured rows are adjacent.
-fn slabRow(slab: u32) -> u32 { return 2u * planeCount + planeCount - slab; }
+// Rows of a workgroup's supports. The halves replace the sections and the slabs.
+fn slabRow(slab: u32) -> u32 { return planeCount + slab; }
 fn belowRow(plane: u32) -> u32 { return plane; }
-fn aboveRow(plane: u32) -> u32 { return planeCount + plane; }
-fn wholeRow() -> u32 { return 2u * planeCount; }
+fn wholeRow() -> u32 { return slabRow(0u); }
+fn aboveRow(plane: u32) -> u32 { return slabRow(plane + 1u); }
+fn spareRow(plane: u32) -> u32 { return aboveRow(planeCount + plane); }
 /** Points that join every half on one side. */
 fn addedRow(side: u32) -> u32 { return SIZE_SUPPORT_ROWS - 2u + side; }
 
 var<private> planeCount: u32;
-var<private> supportBase: u32;
 /** The normal in the proxy's unit cube, of length one there. */
 var<private> sweepNormal: vec3f;
-/** Turns a direction of the sphere into one that suits the part's shape, for unpacked steps. */
-var<private> whitening: vec3f;
 
-var<workgroup> levels: array<f32, SIZE_SWEEP_PLANES + 1u>;
-var<workgroup> volumesBelow: array<atomic<i32>, SIZE_SWEEP_PLANES + 1u>;
+/** The planes' levels, then 2, which is above everything. */
+var<workgroup> levels: array<f32, 32>;
+/**
+ * Per level: the volume under the triangles that cross it, then the area and the moment of those
+ * whose tops are in the slab below it.
+ */
+var<workgroup> levelSums: array<array<atomic<i32>, 3>, SIZE_SWEEP_PLANES + 1u>;
 var<workgroup> rowMeasures: array<array<atomic<i32>, 2>, 2u * SIZE_SWEEP_PLANES + 1u>;
-var<workgroup> listed: array<u32, LIST_ROOM>;
-var<workgroup> listedCount: atomic<u32>;
 
-fn supportAt(row: u32, direction: u32) -> u32 {
-  return supports_get(supportBase + row * DIRECTIONS + direction);
-}
-fn setSupport(row: u32, direction: u32, word: u32) {
-  supports_set(supportBase + row * DIRECTIONS + direction, word);
-}
-
-/** Whole numbers, so that every dot product with a point's steps is exact. */
-fn supportAxis(axis: u32) -> vec3f {
-  return round((sphereAxes_get(axis) + vec3f(0.011, 0.017, 0.007)) * whitening);
-}
-
-fn farther(axis: vec3f, a: u32, b: u32) -> u32 {
-  if (a == NO_SUPPORT || b == NO_SUPPORT) { return min(a, b); }
-  let lead = dot(axis, vec3f(unpackSteps(a)) - vec3f(unpackSteps(b)));
-  return select(b, a, lead > 0.0 || (lead == 0.0 && a < b));
-}
-
-fn listPoint(word: u32) { listed[atomicAdd(&listedCount, 1u)] = min(word, NO_SUPPORT - 1u); }
-
-/** Empties the list into a row of supports. */
-fn absorbList(row: u32, isFirst: bool) {
-  workgroupBarrier();
-  let size = atomicLoad(&listedCount);
-  for (var index = lane; index < SIZE_SUPPORT_AXES; index += LANES) {
-    let axis = supportAxis(index);
-    var reach = vec2f(-FLOAT_MAX);
-    var best = vec2u(NO_SUPPORT);
-    for (var i = 0u; i < size; i++) {
-      let word = vec2u(listed[i]);
-      let along = dot(axis, vec3f(unpackSteps(word.x))) * vec2f(1.0, -1.0);
-      best = select(best, word, (along > reach) | ((along == reach) & (word < best)));
-      reach = max(reach, along);
-    }
-    if (!isFirst) {
-      best.x = farther(axis, best.x, supportAt(row, 2u * index));
-      best.y = farther(-axis, best.y, supportAt(row, 2u * index + 1u));
-    }
-    setSupport(row, 2u * index, best.x);
-    setSupport(row, 2u * index + 1u, best.y);
+/** How many levels are at or below a height. */
+fn slabOf(height: f32) -> u32 {
+  var slab = 0u;
+  for (var k = 0u; k < 5u; k++) {
+    slab += select(0u, 16u >> k, levels[slab + (16u >> k) - 1u] <= height);
   }
-  workgroupBarrier();
-  if (lane == 0u) { atomicStore(&listedCount, 0u); }
-  workgroupBarrier();
+  return min(slab, planeCount);
 }
 
-/** The mean depth of a triangle below a level, given its corners' heights above that level. */
+fn toFixed(value: f32) -> i32 { return i32(round(value * FIXED_ONE)); }
+
+/** The mean depth of a triangle below a level that crosses it, from its corners' heights. */
 fn meanDepth(heights: vec3f) -> f32 {
   let low = -largestOf(-heights);
   let high = largestOf(heights);
-  let mean = (heights.x + heights.y + heights.z) / 3.0;
   let middle = max(min(heights.x, heights.y), min(max(heights.x, heights.y), heights.z));
-  if (low >= 0.0) { return 0.0; }
-  if (high <= 0.0) { return -mean; }
-  if (middle >= 0.0) { return -low * (low / (middle - low)) * (low / (high - low)) / 3.0; }
-  return high * (high / (high - middle)) * (high / (high - low)) / 3.0 - mean;
+  let tip = select(high, low, middle >= 0.0);
+  let corner = abs(tip * (tip / (middle - tip)) * (tip / (high - low))) / 3.0;
+  return corner - select((heights.x + heights.y + heights.z) / 3.0, 0.0, middle >= 0.0);
 }
 
-/** Lists the triangle's rising crossing of a level, and returns its share of the volume below. */
-fn crossTriangle(words: vec3u, level: f32) -> i32 {
-  let corners = mat3x3f(unpackPoint(words.x), unpackPoint(words.y), unpackPoint(words.z));
-  let heights = sweepNormal * corners - level;
+/** Where a triangle rises through a level, given its corners' heights above that level. */
+fn crossingOf(corners: mat3x3f, heights: vec3f) -> u32 {
   let rising = (heights < vec3f()) & (heights.yzx >= vec3f());
-  if (any(rising)) {
-    let ends = select(select(vec2u(2u, 0u), vec2u(1u, 2u), rising.y), vec2u(0u, 1u), rising.x);
-    let fraction = heights[ends.x] / (heights[ends.x] - heights[ends.y]);
-    listPoint(packPoint(mix(corners[ends.x], corners[ends.y], fraction)));
-  }
-  return i32(round(dot(scaledNormal(corners), sweepNormal) * meanDepth(heights) * -0.5 *
-    FIXED_ONE));
+  var start = vec4f(corners[2], heights.z);
+  var end = vec4f(corners[0], heights.x);
+  if (rising.x) { start = end; end = vec4f(corners[1], heights.y); }
+  if (rising.y) { end = start; start = vec4f(corners[1], heights.y); }
+  return packPoint(mix(start.xyz, end.xyz, start.w / (start.w - end.w)));
 }
 
-/** Bucket 2k is slab k, and bucket 2k + 1 the section above it; the last section is empty. */
-fn fillBucket(bucket: u32, base: u32, size: u32) {
-  let slab = bucket / 2u;
-  let isSection = bucket % 2u == 1u;
-  let level = levels[slab];
-  let floor = select(-FLOAT_MAX, levels[max(slab, 1u) - 1u], slab > 0u);
-  var volume = 0;
-  for (var start = 0u; start < max(size, 1u); start += LIST_ROOM) {
-    for (var i = start + lane; i < min(size, start + LIST_ROOM); i += LANES) {
-      if (isSection) {
-        volume += crossTriangle(proxyTriangles_get(base + i), level);
-      } else {
-        let word = proxyVertices_get(base + i);
-        let height = dot(sweepNormal, unpackPoint(word));
-        if (height >= floor && height < level) { listPoint(word); }
-      }
+/** Finds the supports of every slab and section, and sums the volumes. */
+fn scanProxy(base: u32, sizes: vec2u) {
+  var waiting = 0u;
+  var isFirst = true;
+  let total = sizes.x + sizes.y;
+  for (var start = 0u; start < max(total, 1u); start += LANES) {
+    // The vertices come first. Each lists one point, and a triangle one for each level it crosses.
+    let item = start + lane;
+    let isVertex = item < sizes.x;
+    var words: vec3u;
+    if (isVertex) {
+      words = vec3u(proxyVertices_get(base + item));
+    } else if (item < total) {
+      words = proxyTriangles_get(base + item - sizes.x);
     }
-    // The empty section goes to a row that is written again.
-    absorbList(select(slabRow(slab), belowRow(slab), isSection), start == 0u);
+    let corners = mat3x3f(unpackPoint(words.x), unpackPoint(words.y), unpackPoint(words.z));
+    let heights = sweepNormal * corners;
+    let area = -0.5 * dot(scaledNormal(corners), sweepNormal);
+    var plane = slabOf(-largestOf(-heights));
+    let end = select(max(plane, slabOf(largestOf(heights))), plane + 1u, isVertex);
+    if (!isVertex && area != 0.0) {
+      atomicAdd(&levelSums[end][1], toFixed(area));
+      atomicAdd(&levelSums[end][2], toFixed(area * (heights.x + heights.y + heights.z) / 3.0));
+    }
+    var added: u32;
+    var place = waiting + groupScan(end - plane, &added);
+    waiting += added;
+    let isLast = start + LANES >= total;
+    for (var turn = 0u; turn <= SIZE_SWEEP_PLANES; turn++) {
+      for (; plane < end && place < LIST_ROOM; plane++) {
+        var word = words.x;
+        if (!isVertex) {
+          word = crossingOf(corners, heights - levels[plane]);
+          atomicAdd(&levelSums[plane][0], toFixed(area * meanDepth(heights - levels[plane])));
+        }
+        listPoint(place, select(belowRow(plane), slabRow(plane), isVertex), word);
+        place++;
+      }
+      let overflows = waiting > LIST_ROOM;
+      if (overflows || isLast) {
+        searchRows(2u * planeCount + 1u, isFirst);
+        isFirst = false;
+      }
+      if (!overflows) { break; }
+      waiting -= LIST_ROOM;
+      place -= LIST_ROOM;
+    }
   }
-  atomicAdd(&volumesBelow[slab], volume);
+}
+
+fn volumeBelow(plane: u32) -> f32 {
+  var sums = vec2i();
+  for (var slab = 0u; slab <= plane; slab++) {
+    sums += vec2i(atomicLoad(&levelSums[slab][1]), atomicLoad(&levelSums[slab][2]));
+  }
+  // A closed surface's area sums to zero, but for rounding.
+  let level = select(levels[plane], 0.0, plane == planeCount);
+  return f32(atomicLoad(&levelSums[plane][0]) - sums.y) + f32(sums.x) * level;
 }
 
 fn combineSupports(hasAdded: bool) {
   for (var direction = lane; direction < DIRECTIONS; direction += LANES) {
-    let axis = supportAxis(direction / 2u) * select(1.0, -1.0, direction % 2u == 1u);
-    var above = select(NO_SUPPORT, supportAt(addedRow(1u), direction), hasAdded);
-    for (var slab = planeCount; slab > 0u; slab--) {
-      above = farther(axis, above, supportAt(slabRow(slab), direction));
-      let section = supportAt(belowRow(slab - 1u), direction);
-      setSupport(aboveRow(slab - 1u), direction, farther(axis, above, section));
-    }
+    let axis = supportDirection(direction);
+    // A section lies within the halves below later planes, and above earlier ones.
     var below = select(NO_SUPPORT, supportAt(addedRow(0u), direction), hasAdded);
-    for (var slab = 0u; slab < planeCount; slab++) {
-      below = farther(axis, below, supportAt(slabRow(slab), direction));
-      setSupport(belowRow(slab), direction,
-        farther(axis, below, supportAt(belowRow(slab), direction)));
+    for (var plane = 0u; plane < planeCount; plane++) {
+      let section = supportAt(belowRow(plane), direction);
+      let slab = farther(axis, supportAt(slabRow(plane), direction), section);
+      below = farther(axis, below, slab);
+      setSupport(spareRow(plane), direction, section);
+      setSupport(belowRow(plane), direction, below);
+    }
+    var above = select(NO_SUPPORT, supportAt(addedRow(1u), direction), hasAdded);
+    for (var k = 0u; k < planeCount; k++) {
+      let plane = planeCount - 1u - k;
+      above = farther(axis, above,
+        farther(axis, supportAt(aboveRow(plane), direction), supportAt(spareRow(plane), direction)));
+      setSupport(aboveRow(plane), direction, above);
     }
     setSupport(wholeRow(), direction, farther(axis, above, below));
   }
@@ -150,7 +147,7 @@ fn combineSupports(hasAdded: bool) {
 /** Each row's volume in the unit cube, and its area up to a factor that all rows share. */
 fn measureRows(sides: vec3f) {
   let faceAreas = normalize(sides.yzx * sides.zxy);
-  let rows = wholeRow() + 1u;
+  let rows = 2u * planeCount + 1u;
   let slices = max(1u, LANES / rows);
   for (var task = lane; task < rows * slices; task += LANES) {
     let row = task % rows;
@@ -170,12 +167,6 @@ fn measureRows(sides: vec3f) {
 
 fn measureOf(row: u32) -> vec2f {
   return vec2f(vec2i(atomicLoad(&rowMeasures[row][0]), atomicLoad(&rowMeasures[row][1])));
-}
-
-fn startSweeps(group: u32, box: ProxyBox) {
-  supportBase = group * SIZE_SUPPORT_ROWS * DIRECTIONS;
-  whitening = box.sides / box.deviations / POINT_STEPS;
-  whitening *= 2000.0 / largestOf(whitening);
 }
 
 /**
@@ -202,19 +193,13 @@ fn sweep(box: ProxyBox, base: u32, plane: vec4f, spread: u32, seed: u32, hasAdde
   if (spread > 0u) {
     level = mix(bottom, top, (f32(lane) + 0.75 + 0.5 * unitRandom(seed, lane)) / f32(planes + 1u));
   }
-  if (lane <= planes) {
-    levels[lane] = select(level, 2.0, lane == planes);
-    atomicStore(&volumesBelow[lane], 0);
-  }
-  for (var row = lane; row <= wholeRow(); row += LANES) {
+  if (lane < 32u) { levels[lane] = select(level, 2.0, lane >= planes); }
+  for (var k = 0u; k < 3u && lane <= planes; k++) { atomicStore(&levelSums[lane][k], 0); }
+  for (var row = lane; row <= 2u * planes; row += LANES) {
     atomicStore(&rowMeasures[row][0], 0);
     atomicStore(&rowMeasures[row][1], 0);
   }
-  let sizes = vec2u(uniformU32(box.vertexCount), uniformU32(box.triangleCount));
-  for (var bucket = 0u; bucket < 2u * planes + 2u; bucket++) {
-    fillBucket(bucket, base, sizes[bucket % 2u]);
-  }
-  storageBarrier();
+  scanProxy(base, vec2u(uniformU32(box.vertexCount), uniformU32(box.triangleCount)));
   combineSupports(hasAdded);
   storageBarrier();
   measureRows(box.sides);
@@ -224,13 +209,13 @@ fn sweep(box: ProxyBox, base: u32, plane: vec4f, spread: u32, seed: u32, hasAdde
 
 /** The shares of the solid that are below one plane and above another. */
 fn solidShares(lower: u32, upper: u32) -> vec2f {
-  let solid = f32(atomicLoad(&volumesBelow[planeCount]));
+  let solid = volumeBelow(planeCount);
   // Clustering can collapse thin walls. The hulls then say how the volume divides.
   if (solid <= 0.002 * measureOf(wholeRow()).x) {
     let hulls = max(vec2f(measureOf(belowRow(lower)).x, measureOf(aboveRow(upper)).x), vec2f());
     return hulls / max(hulls.x + hulls.y, 1.0);
   }
-  let below = vec2f(vec2i(atomicLoad(&volumesBelow[lower]), atomicLoad(&volumesBelow[upper])));
+  let below = vec2f(volumeBelow(lower), volumeBelow(upper));
   return vec2f(below.x, solid - below.y) / max(solid, 1.0);
 }
 `;

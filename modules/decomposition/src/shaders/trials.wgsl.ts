@@ -33,7 +33,10 @@ fn partnerEnd(cluster: u32) -> u32 {
 
 fn countTrials(group: u32) {
   let total = uniformU32(clusterCount_get(0u));
-  if (gridStart(group) == 0u) { trialCount_set(0u, 0u); }
+  if (gridStart(group) == 0u) {
+    trialCount_set(0u, 0u);
+    progress_sideTrials_set(0u, vec3u());
+  }
   for (var a = group; a < total; a += groupCount()) {
     let end = partnerEnd(a);
     var size = vec3u();
@@ -50,7 +53,7 @@ ${defineRunningSum('sumTrials', 'clusters_trialSize', 'vec3u')}
 /** A cluster's trials are listed whole, or left for the next round. */
 fn listTrials(group: u32) {
   let total = uniformU32(clusterCount_get(0u));
-  var base = vec3u();
+  var base = progress_sideTrials(0u);
   for (var a = group; a < total; a += groupCount()) {
     base = sumTrials(a, base);
     let size = clusters_trialSize(a);

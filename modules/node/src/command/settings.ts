@@ -31,7 +31,14 @@ const SETTINGS: Record<keyof DecompositionSettings, Flag> = {
     help: "A sheet's thickness, as a share of the longest side. Default 0.0005"
   },
   fillCavities: {help: 'Fill sealed cavities'},
-  seed: {value: 'N', help: 'Seeds the choice of candidate planes. Default 0'}
+  seed: {value: 'N', help: 'Seeds the choice of candidate planes. Default 0'},
+  volumeWeight: {
+    value: 'N',
+    help: 'Advanced: weight of excess volume in the concavity. Default 0.3'
+  },
+  cutPlanes: {value: 'N', help: 'Advanced: planes per normal of a cut, 1 to 16. Default 16'},
+  movePlanes: {value: 'N', help: 'Advanced: the same for a moved cut. Default 10'},
+  concaveEdges: {value: 'N', help: 'Advanced: concave edges tried per cut, 0 to 8. Default 8'}
 };
 
 const toFlagName = (name: string): string => name.replace(/[A-Z]/g, '-$&').toLowerCase();
