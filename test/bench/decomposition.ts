@@ -33,7 +33,7 @@ async function profile(device, mesh, options) {
   return {build, stages, mebibytes, dispatches: preflight.commandCount};
 }
 
-export async function run(device, directory, {runs, output, options}) {
+export async function run(device, directory, {runs, output, options, profile: every}) {
   const cold = await time(() => decompose(device, toTypedMesh(box()), options));
   console.log(`Cold start to the first result: ${cold.milliseconds.toFixed(0)} ms`);
   console.log(
@@ -50,7 +50,7 @@ export async function run(device, directory, {runs, output, options}) {
     const timed = [];
     while (timed.length < runs) timed.push(await time(() => decompose(device, mesh, options)));
     const row = {
-      ...(await profile(device, mesh, options)),
+      ...(rows.length % every === 0 && (await profile(device, mesh, options))),
       hulls: first.hulls.length,
       warm: median(timed.map(({milliseconds}) => milliseconds))
     };
@@ -60,7 +60,7 @@ export async function run(device, directory, {runs, output, options}) {
       mesh.indices.length / 3,
       row.hulls,
       first.concavity.toFixed(4),
-      ...[row.warm, row.build, row.mebibytes].map(value => value.toFixed(1)),
+      ...[row.warm, row.build, row.mebibytes].map(value => value?.toFixed(1) ?? ''),
       repeats ? 'same' : 'DIFFER'
     ]);
     for (const warning of first.warnings) console.log(`  ${warning}`);
@@ -72,13 +72,13 @@ export async function run(device, directory, {runs, output, options}) {
   }
   if (rows.length === 0) throw new Error('No mesh was decomposed');
 
-  const average = pick => mean(rows.map(pick)).toFixed(1);
+  const average = pick => mean(rows.flatMap(row => pick(row) ?? [])).toFixed(2);
   const [hulls, ...rest] = ['hulls', 'warm', 'build', 'mebibytes'].map(key =>
     average(row => row[key])
   );
   printRow(`mean of ${rows.length}`, ['', hulls, '', ...rest]);
   console.log(`\nDispatches: ${rows[0].dispatches}. Mean GPU time per stage, in ms:`);
   for (const stage of Object.keys(rows[0].stages)) {
-    printRow(stage, [average(row => row.stages[stage])]);
+    printRow(stage, [average(row => row.stages?.[stage])]);
   }
 }

@@ -9,6 +9,7 @@ const BENCHMARKS = {
   'per-frame': () => import('./per-frame.js'),
   points: () => import('./points.js'),
   primitives: () => import('./primitives.js'),
+  scale: () => import('./scale.js'),
   repair: () => import('./repair.js')
 };
 
@@ -17,22 +18,31 @@ const {values, positionals} = parseArgs({
   options: {
     runs: {type: 'string', default: '5'},
     options: {type: 'string', default: '{}'},
+    profile: {type: 'string', default: '1'},
     output: {type: 'string'}
   }
 });
 const [name, directory] = positionals;
 if (!Object.hasOwn(BENCHMARKS, name)) {
   console.error(
-    'Usage: npm run bench -- NAME [MESH_DIR] [--runs N] [--options JSON] [--output HULLS_DIR]\n' +
+    'Usage: npm run bench -- NAME [MESH_DIR] [--runs N] [--options JSON] [--output HULLS_DIR] ' +
+      '[--profile EVERY]\n' +
       `NAME is one of: ${Object.keys(BENCHMARKS).join(', ')}`
   );
   process.exit(2);
 }
 const runs = Number(values.runs);
+const profile = Number(values.profile);
 validateInteger('--runs', runs, 1, 1000);
+validateInteger('--profile', profile, 1, 1e6);
 
 const device = await createNodeDevice();
 console.log(`Adapter: ${describeAdapter(device)}`);
 const options = JSON.parse(values.options);
-await (await BENCHMARKS[name]()).run(device, directory, {runs, options, output: values.output});
+await (await BENCHMARKS[name]()).run(device, directory, {
+  runs,
+  profile,
+  options,
+  output: values.output
+});
 device.destroy();

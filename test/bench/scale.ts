@@ -1,0 +1,69 @@
+// The decomposition on large inputs: one shape at several sizes, a scene, and a folder as a batch.
+import {decompose, decomposeBatch} from '../../modules/index.js';
+import {createRandom} from '../support/random.js';
+import {mapPoints, rippledTorus, rotate, toTypedMesh} from '../support/shapes.js';
+import {median, printRow, time} from './measure.js';
+import {loadMeshes} from './meshes.js';
+
+/** Distinct rings on a lattice, as one mesh. */
+function createScene(side, trianglesEach) {
+  const random = createRandom(1);
+  const ring = rippledTorus(trianglesEach);
+  const count = side ** 3;
+  const positions = new Float32Array(count * ring.positions.length);
+  const indices = new Uint32Array(count * ring.indices.length);
+  for (let index = 0; index < count; index++) {
+    const stretch = 1 + 0.2 * random();
+    const stretched = mapPoints(ring, ([x, y, z]) => [x * stretch, y / stretch, z]);
+    const turned = rotate(stretched, [6 * random(), 6 * random(), 6 * random()]);
+    const place = [1, side, side * side].map(step => 3.6 * (Math.floor(index / step) % side));
+    const start = index * ring.positions.length;
+    positions.set(
+      turned.positions.map((value, i) => value + place[i % 3]),
+      start
+    );
+    indices.set(
+      ring.indices.map(vertex => vertex + start / 3),
+      index * ring.indices.length
+    );
+  }
+  return {positions, indices};
+}
+
+/** Memory is what the device holds after the last run, which reuses the graph of the one before. */
+async function measure(device, name, meshes, runs, options) {
+  const task = () => decomposeBatch(device, meshes, options);
+  const first = await time(task);
+  const times = [];
+  while (times.length < runs) times.push((await time(task)).milliseconds);
+  const failed = first.result.find(({reason}) => reason);
+  if (failed) throw failed.reason;
+  const results = first.result.map(({value}) => value);
+  const bytes = device.statsManager.getStats('GPU Time and Memory').get('GPU Memory').count;
+  printRow(name, [
+    meshes.reduce((sum, mesh) => sum + mesh.indices.length / 3, 0),
+    results.reduce((sum, {hulls}) => sum + hulls.length, 0),
+    Math.max(...results.map(({concavity}) => concavity)).toFixed(4),
+    ...[median(times), first.milliseconds, bytes / 2 ** 20].map(value => value.toFixed(0))
+  ]);
+  for (const warning of results.flatMap(({warnings}) => warnings)) console.log(`  ${warning}`);
+}
+
+export async function run(device, directory, {runs, options}) {
+  await decompose(device, toTypedMesh(rippledTorus(100)), options);
+  printRow('', ['triangles', 'hulls', 'concavity', 'warm ms', 'first ms', 'MiB']);
+  if (directory) {
+    const meshes = [];
+    for await (const [, mesh] of loadMeshes(directory)) meshes.push(mesh);
+    return measure(device, `batch of ${meshes.length}`, meshes, runs, options);
+  }
+  const isSoftware = device.info.gpuType === 'cpu';
+  // In rising order, so that no run inherits a larger graph.
+  for (const size of isSoftware ? [1e3, 1e4] : [1e4, 1e5, 1e6, 2e6]) {
+    await measure(device, 'rippled torus', [toTypedMesh(rippledTorus(size))], runs, options);
+  }
+  const side = isSoftware ? 2 : 10;
+  const threshold = 0.05 / side;
+  const scene = createScene(side, 1000);
+  await measure(device, `${side ** 3} objects`, [scene], runs, {threshold, ...options});
+}
