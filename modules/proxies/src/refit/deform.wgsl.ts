@@ -2,6 +2,12 @@
 export const DEFORM = /* wgsl */ `
 const MOST_COORDINATE = 1e9;
 
+/** Tasks go by hull, so that no workgroup gets the largest hull of every instance. */
+fn rowOfTask(task: u32) -> u32 {
+  let instances = fits_length() / bindings_length();
+  return task % instances * bindings_length() + task / instances;
+}
+
 fn inRange(point: vec3f) -> bool {
   return isFinite(point) && largestOf(abs(point)) <= MOST_COORDINATE;
 }
@@ -59,12 +65,10 @@ fn measureDrift(restRow: u32, rows: vec2u) -> f32 {
 }
 
 fn deform(group: u32) {
-  if (gridStart(group) == 0u) { tickets_set(0u, 0u); }
-  let instanceRows = fits_length() / bindings_length();
-  // By hull, so that no workgroup gets the largest hull of every instance.
-  for (var task = group; task < instanceRows * bindings_length(); task += groupCount()) {
-    let instance = task % instanceRows;
-    let hull = task / instanceRows;
+  for (var task = group; task < fits_length(); task += groupCount()) {
+    let row = rowOfTask(task);
+    let instance = row / bindings_length();
+    let hull = row % bindings_length();
     let live = !(count_present() && instance >= count_get(0u)) &&
       !(bindingCount_present() && hull >= bindingCount_get(0u));
     var fit = Fit();
@@ -85,7 +89,7 @@ fn deform(group: u32) {
     status = groupMax(status);
     if (status == REFIT_OK) { fit.drift = measureDrift(binding.pointOffset, fit.points); }
     fit.status = status;
-    if (lane == 0u) { fits_set(instance * bindings_length() + hull, fit); }
+    if (lane == 0u) { fits_set(row, fit); }
   }
 }
 `;

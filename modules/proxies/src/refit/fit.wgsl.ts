@@ -1,12 +1,8 @@
 /** One workgroup takes each hull from its points to a mesh on its grid. */
 export const FIT = /* wgsl */ `
 fn fitHulls(group: u32) {
-  // Hulls differ too much in cost to be dealt out in advance.
-  for (var turn = 0u; turn < fits_length(); turn++) {
-    var ticket = 0u;
-    if (lane == 0u) { ticket = tickets_add(0u, 1u); }
-    let row = uniformU32(ticket);
-    if (row >= fits_length()) { break; }
+  for (var task = group; task < fits_length(); task += groupCount()) {
+    let row = rowOfTask(task);
     var fit = fits_get(row);
     if (uniformBool(fit.status != REFIT_OK)) { continue; }
     cloud = fit.points;

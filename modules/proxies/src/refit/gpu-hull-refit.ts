@@ -73,8 +73,7 @@ const program = defineProgram({
     gridPoints: 'uint32',
     standings: 'uint32',
     gridVertices: 'uint32',
-    gridFaces: 'uint32',
-    tickets: 'uint32'
+    gridFaces: 'uint32'
   },
   params: {maxVertices: 'u32'},
   source: [
@@ -153,7 +152,7 @@ export class GPUHullRefit {
       id: `${id}-fit`,
       operation: 'GPUHullRefit',
       program,
-      views: {...props, ...scratch, ...borrowScratch(graph, 'counters', {tickets: ['uint32', 1]})},
+      views: {...props, ...scratch},
       params: {maxVertices},
       steps: ['deform', 'fitHulls', 'emit'].map(entry => ({entry, groups: rows}))
     });

@@ -10,10 +10,8 @@ const CLOSE_ENOUGH = 0.01;
 const ROUGH_VERTICES = 12u;
 // Along an edge that is parallel to a face, this picks the end and not a point between.
 const CORNER_BIAS = 0.2;
-// A candidate must be this far out, next to the best.
-const LEAST_SHARE = 0.3;
 // A round may spend one part in this many of the vertices that the cap leaves.
-const THRIFT = 3u;
+const THRIFT = 2u;
 const CANDIDATES = 32u;
 const SLOT_MASK = FACE_ROOM - 1u;
 // Ends a list. Lists are linked through 10-bit fields.
@@ -121,14 +119,11 @@ fn nominate(most: u32) -> u32 {
     let bid = atomicLoad(&bids[lane]);
     let offset = offsetAt(bid & numberMask);
     var rank = 0u;
-    var best = 0u;
     for (var i = 0u; i < CANDIDATES; i++) {
       let other = atomicLoad(&bids[i]);
       rank += u32(other > bid);
-      best = max(best, other);
+      total += u32(other != 0u);
     }
-    let least = bitcast<u32>(LEAST_SHARE * bitcast<f32>(best));
-    for (var i = 0u; i < CANDIDATES; i++) { total += u32(atomicLoad(&bids[i]) > least); }
     if (bid != 0u) { candidates[rank] = vec4i(offset, 0); }
     atomicStore(&seenHeads[lane], END);
     atomicStore(&fanHeads[lane], END);
