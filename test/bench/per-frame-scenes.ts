@@ -106,10 +106,13 @@ export function createRefitScene(device, mesh, binding, {instances, maxVertices,
       hits: harness.output(HullHit, spheres.length)
     }).addToGraph(harness.graph);
   }
-  return {harness, results};
+  return {harness, results, hulls: placed.hulls};
 }
 
-/** About 1,000 placed hulls, and queries in random order that are aimed near their vertices. */
+/**
+ * About 1,000 placed hulls, and queries in random order that are aimed near their vertices. Each
+ * instance has its own copy of the hulls, as after a refit.
+ */
 export function createQueryScene(device, hulls, kind, size) {
   const random = createRandom(1);
   const jitter = reach => reach * (2 * random() - 1);
@@ -119,26 +122,31 @@ export function createQueryScene(device, hulls, kind, size) {
     translation: [3 * (i % 6), 3 * Math.floor(i / 6), 0],
     scale: 1
   }));
-  const mesh = pack(hulls);
-  const corners = getPoints(mesh);
+  const copies = transforms.flatMap(() => hulls);
+  const mesh = pack(copies);
+  const corners = hulls.flatMap(getPoints);
   const pick = list => list[Math.floor(random() * list.length)];
   const words = kind === 'rays' ? 7 : 4;
   const numbers = new Float32Array(size * words);
   for (let row = 0; row < size; row++) {
     const {translation} = pick(transforms);
-    const aim = pick(corners).map((value, k) => value + translation[k] + jitter(0.08));
-    const direction = aim.map(() => jitter(2));
-    const ray = [...aim.map((value, k) => value - direction[k]), ...direction, Infinity];
-    numbers.set(kind === 'rays' ? ray : [...aim, 0.05], row * words);
+    const corner = pick(corners);
+    for (let k = 0, at = row * words; k < 3; k++, at++) {
+      const direction = kind === 'rays' ? jitter(2) : 0;
+      numbers[at] = corner[k] + translation[k] + jitter(0.08) - direction;
+      if (kind === 'rays') numbers[at + 3] = direction;
+    }
+    numbers[(row + 1) * words - 1] = kind === 'rays' ? Infinity : 0.05;
   }
   const placed = {
     positions: harness.input('float32x3', mesh.positions),
     triangles: harness.input('uint32x3', mesh.indices),
     hulls: harness.input('uint32x4', mesh.rows),
-    transforms: harness.input(HullTransform, transforms)
+    transforms: harness.input(HullTransform, transforms),
+    hullsPerInstance: hulls.length
   };
   const boxes = createBoxes(harness, transforms.length * hulls.length);
-  const planes = hulls.flatMap(hull =>
+  const planes = copies.flatMap(hull =>
     hull.planes.flatMap(({normal, offset}) => [...normal, offset])
   );
   const hits = harness.output('uint32', size * HullHit.words);

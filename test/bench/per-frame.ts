@@ -17,12 +17,14 @@ import {
   refit
 } from '../../modules/proxies/test/refit-support.js';
 import {box, getPoints, rippledTorus} from '../support/shapes.js';
-import {median, printRow} from './measure.js';
+import {mean, median, printRow} from './measure.js';
 import {readPoses} from './per-frame-poses.js';
 import {createCharacter, createQueryScene, createRefitScene} from './per-frame-scenes.js';
 
 const MOST_FRAMES = 500;
-const SECONDS_A_ROW = 4;
+const MILLISECONDS_A_ROW = {gpu: 600, software: 4000};
+// An idle card lowers its clocks.
+const WARM_MILLISECONDS = 150;
 const QUERIES = 1_000_000;
 
 const finishWork = device => getNativeDevice(device).queue.onSubmittedWorkDone();
@@ -33,8 +35,13 @@ const finishWork = device => getNativeDevice(device).queue.onSubmittedWorkDone()
 async function timeFrames(name, harness, describe, prepare = _frame => {}) {
   harness.run(1);
   await finishWork(harness.device);
+  for (const end = performance.now() + WARM_MILLISECONDS; performance.now() < end; ) {
+    harness.run(1);
+    await finishWork(harness.device);
+  }
   const [frames, encodings] = [[], []];
-  const end = performance.now() + 1000 * SECONDS_A_ROW;
+  const kind = harness.device.info.gpuType === 'cpu' ? 'software' : 'gpu';
+  const end = performance.now() + MILLISECONDS_A_ROW[kind];
   while (frames.length < MOST_FRAMES && performance.now() < end) {
     prepare(frames.length);
     const start = performance.now();
@@ -56,25 +63,27 @@ async function timeRefits(device, mesh, binding) {
     ['refit, cap 64', {instances: 1, maxVertices: 64}],
     ['refit 100', {instances: 100, maxVertices: 256}],
     ['refit 100, cap 64', {instances: 100, maxVertices: 64}],
-    ['refit and query', {instances: 1, maxVertices: 64, spheres}]
+    ['refit and query', {instances: 1, maxVertices: 256, spheres}]
   ]) {
-    const {harness, results} = createRefitScene(device, mesh, binding, options);
+    const {harness, results, hulls} = createRefitScene(device, mesh, binding, options);
     await timeFrames(name, harness, async () => {
       const rows = await harness.read(results);
       if (rows.some(({status}) => status !== RefitStatus.ok)) throw new Error(`${name} failed`);
-      return `${rows.length} hulls`;
+      const sizes = (await harness.read(hulls)).filter((_, word) => word % 4 === 1);
+      return `${rows.length} hulls of ${mean(sizes).toFixed(0)} vertices`;
     });
   }
 }
 
 async function timeQueries(device, mesh, binding) {
   const hulls = await refit(device, mesh.positions, {...binding, maxVertices: 32});
+  const vertices = mean(hulls.map(hull => hull.positions.length / 3)).toFixed(0);
   for (const kind of ['rays', 'spheres']) {
     const {harness, hits, placedHulls} = createQueryScene(device, hulls, kind, QUERIES);
     await timeFrames(`${QUERIES} ${kind}`, harness, async () => {
       const statuses = (await harness.read(hits)).filter((_, word) => word % HullHit.words === 0);
       const share = statuses.filter(status => status !== HullHitStatus.miss).length / QUERIES;
-      return `${placedHulls} placed hulls, cap 32, ${(100 * share).toFixed(0)}% hit`;
+      return `${placedHulls} hulls of ${vertices} vertices, ${(100 * share).toFixed(0)}% hit`;
     });
   }
 }

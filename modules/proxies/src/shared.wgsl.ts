@@ -26,11 +26,45 @@ fn unitVector(value: vec3f) -> vec3f {
   let scaled = value / max(largestOf(abs(value)), 1e-37);
   return scaled / max(length(scaled), 1e-10);
 }
+`;
+
+const defineReduction = (name: string, combine: string): string => /* wgsl */ `
+fn ${name}(value: vec4f) -> vec4f {
+  var a = value;
+  vectors[lane] = a;
+  workgroupBarrier();
+  if (lane < 16u) {
+    for (var i = 1u; i < LANES / 16u; i++) {
+      let b = vectors[16u * i + lane];
+      a = ${combine};
+    }
+    vectors[lane] = a;
+  }
+  workgroupBarrier();
+  a = vectors[0];
+  for (var i = 1u; i < 16u; i++) {
+    let b = vectors[i];
+    a = ${combine};
+  }
+  workgroupBarrier();
+  return a;
+}`;
+
+/**
+ * Reductions of four floats at once, in a fixed order, over at most 256 lanes. Between them, and
+ * between barriers, `vectors` is free for other uses. They keep subgroup operations out of a shader:
+ * with those, NVIDIA's driver 580 has given wrong results for `fitHulls`.
+ */
+export const REDUCTIONS = /* wgsl */ `
+const VECTOR_ROOM = 256u;
+var<workgroup> vectors: array<vec4f, VECTOR_ROOM>;
+${defineReduction('groupSum4', 'a + b')}
+${defineReduction('groupMax4', 'max(a, b)')}
+
+fn groupLargest(value: f32) -> f32 { return groupMax4(vec4f(value)).x; }
 
 /** The box around every lane's box, as its low and high corners. */
 fn groupBox(low: vec3f, high: vec3f) -> mat2x3f {
-  var corners = mat2x3f(-low, high);
-  for (var i = 0u; i < 6u; i++) { corners[i / 3u][i % 3u] = groupMaxF32(corners[i / 3u][i % 3u]); }
-  return mat2x3f(-corners[0], corners[1]);
+  return mat2x3f(-groupMax4(-low.xyzz).xyz, groupMax4(high.xyzz).xyz);
 }
 `;

@@ -16,6 +16,7 @@ import {
   HullRay,
   HullTransform
 } from '../src/index.js';
+import {Bins} from '../src/query/layout.js';
 
 const {miss, hit, inside, invalid} = HullHitStatus;
 const random = createRandom(2);
@@ -127,6 +128,27 @@ describe('GPUHullQuery', () => {
       expect(getSignedDistance(WORLD[gaps.indexOf(gap)], foot)).toBeCloseTo(0, 4);
     }
     expect(new Set(hits.map(({status}) => status))).toEqual(new Set([miss, hit, inside]));
+  });
+
+  test('finds the nearest point of a hull with many faces', async () => {
+    const ball = sphere(1, 9);
+    expect(ball.indices.length / 3).toBeGreaterThan(128);
+    const points = Array.from({length: 100}, () => randomVector(2));
+    const hits = await query('points', points, {shapes: [ball], maxDistance: 9});
+    expect(hits.map(({distance}) => distance)).toEqual(
+      points.map(point => expect.closeTo(getSignedDistance(ball, point), 4))
+    );
+  });
+
+  test('a batch large enough to be reordered gets the same answers', async () => {
+    const spheres = Array.from({length: 501}, (_, i) => [...randomVector(4), i ? 0.2 : -1]);
+    const few = await query('spheres', spheres, {transforms: TRANSFORMS});
+    expect(new Set(few.map(({status}) => status))).toEqual(new Set([miss, hit, inside, invalid]));
+    const many = Array.from({length: Bins.leastQueries}, (_, i) => spheres[i % spheres.length]);
+    const count = 20 * spheres.length;
+    const hits = await query('spheres', many, {transforms: TRANSFORMS, count});
+    expect(hits.slice(0, count)).toEqual(Array(20).fill(few).flat());
+    expect(hits.slice(count).every(({status}) => status === SENTINEL)).toBe(true);
   });
 
   test('rays that graze, start on the surface or end on it', async () => {

@@ -8,7 +8,7 @@ import {
   validateNumber,
   validateViews
 } from '../../../kernel/src/index.js';
-import {HullHit, HullRay, QueryLeaf, QueryNode} from './layout.js';
+import {Bins, HullHit, HullRay, QueryLeaf, QueryNode} from './layout.js';
 import {type PlacedHulls, readPlacement} from './placement.js';
 import {program} from './program.js';
 
@@ -79,10 +79,26 @@ export class GPUHullQuery {
     const {id, props} = this;
     const {lanes} = getProfile(graph.device);
     const leaves = props.leafIds.length;
-    const scratch = borrowScratch(graph, 'work', {
-      nodes: [QueryNode, 2 * leaves - 1],
-      leaves: [QueryLeaf, leaves]
-    });
+    const queries = this.#queries;
+    const binned = queries >= Bins.leastQueries;
+    const tree = {nodes: [QueryNode, 2 * leaves - 1], leaves: [QueryLeaf, leaves]} as const;
+    const scratch = binned
+      ? {
+          ...borrowScratch(graph, 'counters', {binSizes: ['uint32', Bins.count]}),
+          ...borrowScratch(graph, 'work', {
+            ...tree,
+            binStarts: ['uint32', Bins.count + 1],
+            tickets: ['uint32x2', queries],
+            order: ['uint32', queries]
+          })
+        }
+      : borrowScratch(graph, 'work', tree);
+    const groups = queries / lanes;
+    const binning = [
+      {entry: 'binQueries', groups, crowded: true},
+      {entry: 'sumBins', groups: 1},
+      {entry: 'orderQueries', groups}
+    ];
     const maxDistance = Math.min(props.maxDistance ?? 0, 1e30);
     addPass(graph, {
       id: `${id}-search`,
@@ -92,7 +108,8 @@ export class GPUHullQuery {
       params: {...readPlacement(id, props).params, maxDistance},
       steps: [
         {entry: 'gatherTree', groups: (2 * leaves) / lanes},
-        {entry: 'search', groups: this.#queries / lanes}
+        ...(binned ? binning : []),
+        {entry: 'search', groups, crowded: true}
       ]
     });
   }

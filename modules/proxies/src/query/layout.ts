@@ -47,3 +47,9 @@ export const QueryLeaf = defineStruct('QueryLeaf', {
   mesh: 'vec4u',
   ...HullTransform.fields
 });
+
+export const Bins = {
+  count: 4096,
+  /** With fewer queries, ordering them costs more than it saves. */
+  leastQueries: 2 ** 17
+} as const;

@@ -41,6 +41,7 @@ fn boundHulls(group: u32) {
 }
 
 fn gatherTree(group: u32) {
+  for (var i = gridStart(group); i < binSizes_length(); i += gridStride()) { binSizes_set(i, 0u); }
   for (var i = gridStart(group); i < nodes_length(); i += gridStride()) {
     var node = QueryNode(nodeMinima_get(i), nodeMaxima_get(i));
     if (all(node.low <= node.high)) {

@@ -1,7 +1,16 @@
 import {declareConstants, defineProgram} from '../../../kernel/src/index.js';
 import {TRIANGLE_DISTANCE_SOURCE} from '../../../primitives/src/triangle-bvh/triangle-distance.wgsl.js';
-import {HULL_TABLE, VECTORS} from '../shared.wgsl.js';
-import {HullHit, HullHitStatus, HullRay, HullTransform, QueryLeaf, QueryNode} from './layout.js';
+import {HULL_TABLE, REDUCTIONS, VECTORS} from '../shared.wgsl.js';
+import {BIN} from './bin.wgsl.js';
+import {
+  Bins,
+  HullHit,
+  HullHitStatus,
+  HullRay,
+  HullTransform,
+  QueryLeaf,
+  QueryNode
+} from './layout.js';
 import {PLACE} from './place.wgsl.js';
 import {SEARCH} from './search.wgsl.js';
 
@@ -25,15 +34,22 @@ export const program = defineProgram({
     count: 'uint32',
     hits: HullHit,
     nodes: QueryNode,
-    leaves: QueryLeaf
+    leaves: QueryLeaf,
+    binSizes: 'uint32',
+    binStarts: 'uint32',
+    tickets: 'uint32x2',
+    order: 'uint32'
   },
   params: {hullWords: 'u32', hullsPerInstance: 'u32', placedHulls: 'u32', maxDistance: 'f32'},
   source: [
     declareConstants('HIT', HullHitStatus),
+    declareConstants('BIN', Bins),
     VECTORS,
+    REDUCTIONS,
     HULL_TABLE,
     TRIANGLE_DISTANCE_SOURCE,
     PLACE,
-    SEARCH
+    SEARCH,
+    BIN
   ].join('\n')
 });

@@ -2,12 +2,6 @@
 export const DEFORM = /* wgsl */ `
 const MOST_COORDINATE = 1e9;
 
-/** Tasks go by hull, so that no workgroup gets the largest hull of every instance. */
-fn rowOfTask(task: u32) -> u32 {
-  let instances = fits_length() / bindings_length();
-  return task % instances * bindings_length() + task / instances;
-}
-
 fn inRange(point: vec3f) -> bool {
   return isFinite(point) && largestOf(abs(point)) <= MOST_COORDINATE;
 }
@@ -53,7 +47,7 @@ fn measureDrift(restRow: u32, rows: vec2u) -> f32 {
       worst = max(worst, length(residual));
     }
     if (k == 4u) { break; }
-    for (var i = 0u; i < 8u; i++) { sums[i / 4u][i % 4u] = groupSumF32(sums[i / 4u][i % 4u]); }
+    sums = mat2x4f(groupSum4(sums[0]), groupSum4(sums[1]));
     if (k == 0u) { spread = sums[1].w; }
     let matters = k == 0u || sums[0][k] > 1e-11 * spread;
     for (var j = 0u; j < 4u && matters; j++) {
@@ -61,12 +55,11 @@ fn measureDrift(restRow: u32, rows: vec2u) -> f32 {
       terms[j] -= term * (sums[0][j] / sums[0][k]);
     }
   }
-  return groupMaxF32(worst);
+  return groupLargest(worst);
 }
 
 fn deform(group: u32) {
-  for (var task = group; task < fits_length(); task += groupCount()) {
-    let row = rowOfTask(task);
+  for (var row = group; row < fits_length(); row += groupCount()) {
     let instance = row / bindings_length();
     let hull = row % bindings_length();
     let live = !(count_present() && instance >= count_get(0u)) &&
@@ -86,7 +79,7 @@ fn deform(group: u32) {
       }
     }
     storageBarrier();
-    status = groupMax(status);
+    status = uniformU32(u32(groupLargest(f32(status))));
     if (status == REFIT_OK) { fit.drift = measureDrift(binding.pointOffset, fit.points); }
     fit.status = status;
     if (lane == 0u) { fits_set(row, fit); }

@@ -1,8 +1,7 @@
 /** One workgroup takes each hull from its points to a mesh on its grid. */
 export const FIT = /* wgsl */ `
 fn fitHulls(group: u32) {
-  for (var task = group; task < fits_length(); task += groupCount()) {
-    let row = rowOfTask(task);
+  for (var row = group; row < fits_length(); row += groupCount()) {
     var fit = fits_get(row);
     if (uniformBool(fit.status != REFIT_OK)) { continue; }
     cloud = fit.points;

@@ -10,7 +10,7 @@ import {
   validateInteger,
   validateViews
 } from '../../../kernel/src/index.js';
-import {VECTORS} from '../shared.wgsl.js';
+import {REDUCTIONS, VECTORS} from '../shared.wgsl.js';
 import {DEFORM} from './deform.wgsl.js';
 import {EMIT} from './emit.wgsl.js';
 import {FIT} from './fit.wgsl.js';
@@ -80,6 +80,7 @@ const program = defineProgram({
     declareConstants('REFIT', RefitStatus),
     declareConstants('MOST', Limits),
     VECTORS,
+    REDUCTIONS,
     DEFORM,
     GRID,
     SURFACE,
@@ -154,7 +155,7 @@ export class GPUHullRefit {
       program,
       views: {...props, ...scratch},
       params: {maxVertices},
-      steps: ['deform', 'fitHulls', 'emit'].map(entry => ({entry, groups: rows}))
+      steps: ['deform', 'fitHulls', 'emit'].map(entry => ({entry, groups: rows, crowded: true}))
     });
   }
 }

@@ -39,8 +39,11 @@ fn snapToGrid(rows: vec2u) -> Grid {
         farthest = i;
       }
     }
-    grid.seeds[k] = groupArgMax(best, farthest);
-    let seed = points_get(rows.x + grid.seeds[k]);
+    // The first of equals. A float holds a point's number exactly.
+    let leads = best == groupLargest(best);
+    farthest = u32(-groupLargest(select(-FLOAT_MAX, -f32(farthest), leads)));
+    grid.seeds = vec4u(grid.seeds.yzw, farthest);
+    let seed = points_get(rows.x + farthest);
     let offset = seed - grid.anchor;
     if (k == 0u) { grid.anchor = seed; }
     if (k == 1u) {

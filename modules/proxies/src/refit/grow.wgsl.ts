@@ -23,9 +23,10 @@ var<workgroup> bids: array<atomic<u32>, CANDIDATES>;
 // Offsets from the centre.
 var<workgroup> candidates: array<vec4i, CANDIDATES>;
 // Per candidate, two lists: the faces that it sees, and the fan of faces that would replace them.
-// A face's link is (next, the best candidate that sees it).
 var<workgroup> seenHeads: array<atomic<u32>, CANDIDATES>;
 var<workgroup> fanHeads: array<atomic<u32>, CANDIDATES>;
+// Per face: (next, the best candidate that sees it).
+var<workgroup> links: array<u32, FACE_ROOM>;
 // Per fan face: (start, end, candidate), and then its slot. \`vectors\` has (gauge, link), with the
 // link a whole number.
 var<workgroup> fanFaces: array<u32, VECTOR_ROOM>;
@@ -40,9 +41,7 @@ const PLACED = 5u;
 var<private> numberMask: u32;
 
 fn tally(index: u32) -> u32 { return atomicLoad(&tallies[index]); }
-fn lowBits(count: u32) -> u32 { return select((1u << count) - 1u, NONE, count >= 32u); }
-fn holds(mask: u32, bit: u32) -> bool { return bit < 32u && ((mask >> bit) & 1u) != 0u; }
-fn ownerOf(slot: u32) -> u32 { return atomicLoad(&links[slot]) >> 10u; }
+fn ownerOf(slot: u32) -> u32 { return links[slot] >> 10u; }
 
 /** The candidates in front of a plane or on it, so that no vertex is left within a flat side. */
 fn findViewers(plane: vec4i) -> u32 {
@@ -147,7 +146,7 @@ fn claimFaces(running: u32) -> u32 {
       let others = viewers & (viewers - 1u);
       if (others != 0u) { atomicOr(&tallies[OVERLAPPING], others); }
     }
-    atomicStore(&links[slot], next | (owner << 10u));
+    links[slot] = next | (owner << 10u);
   }
   workgroupBarrier();
   return running & ~tally(OVERLAPPING);
@@ -170,7 +169,7 @@ fn spreadFans(running: u32) -> u32 {
     for (var step = 0u; step < FACE_ROOM; step++) {
       let other = unpack(faces[seen]);
       if (any((other == edge.yyy) & (other.yzx == edge.xxx))) { onHorizon = false; }
-      seen = atomicLoad(&links[seen]) & END;
+      seen = links[seen] & END;
       if (seen == END) { break; }
     }
     if (!onHorizon) { continue; }

@@ -8,15 +8,15 @@ const FACE_ROOM = 2u * MOST_VERTICES;
 const VERTEX_ROOM = 2u * MOST_VERTICES;
 // The length of inner loops. A compiler can unroll a loop of fixed length.
 const RUN = 32u;
-const VECTOR_ROOM = 256u;
 
 var<workgroup> corners: array<u32, VERTEX_ROOM>;
 // Three corner slots, or NONE.
 var<workgroup> faces: array<u32, FACE_ROOM>;
-// Each stage has its own use for these three.
-var<workgroup> links: array<atomic<u32>, FACE_ROOM>;
+// Each stage has its own use for this.
 var<workgroup> slotList: array<u32, FACE_ROOM>;
-var<workgroup> vectors: array<vec4f, VECTOR_ROOM>;
+var<workgroup> totals: array<atomic<u32>, 4>;
+// A bit for each corner slot.
+var<workgroup> usedCorners: array<atomic<u32>, VERTEX_ROOM / 32u>;
 
 var<private> cloud: vec2u;
 var<private> center: vec3i;
@@ -27,6 +27,26 @@ var<private> cornerCount: u32;
 
 /** run + j, in a form that a compiler can see is within \`room\` and need not clamp. */
 fn inRun(run: u32, j: u32, room: u32) -> u32 { return (run & (room - RUN)) + j; }
+
+fn lowBits(count: u32) -> u32 { return select((1u << count) - 1u, NONE, count >= 32u); }
+fn holds(mask: u32, bit: u32) -> bool { return bit < 32u && ((mask >> bit) & 1u) != 0u; }
+
+/** In integers, so that it does not matter which lane had which face. */
+fn groupTotals(value: vec4u) -> vec4u {
+  if (lane < 4u) { atomicStore(&totals[lane], 0u); }
+  workgroupBarrier();
+  if (any(value != vec4u())) {
+    atomicAdd(&totals[0], value.x);
+    atomicAdd(&totals[1], value.y);
+    atomicAdd(&totals[2], value.z);
+    atomicAdd(&totals[3], value.w);
+  }
+  workgroupBarrier();
+  let sums = vec4u(atomicLoad(&totals[0]), atomicLoad(&totals[1]), atomicLoad(&totals[2]),
+    atomicLoad(&totals[3]));
+  workgroupBarrier();
+  return sums;
+}
 
 fn cornerAt(slot: u32) -> vec3i { return vec3i(unpack(corners[slot])); }
 fn offsetAt(i: u32) -> vec3i { return vec3i(unpack(gridPoints_get(cloud.x + i))) - center; }
@@ -55,7 +75,9 @@ fn resetSurface(face: u32, vertexCount: u32) {
 
 /** Returns whether the seeds span a tetrahedron that is fat enough to hold a centre. */
 fn plant(seeds: vec4u) -> bool {
-  if (lane < 4u) { corners[lane] = gridPoints_get(cloud.x + seeds[lane]); }
+  let pair = select(seeds.xy, seeds.zw, lane >= 2u);
+  let seed = select(pair.x, pair.y, lane % 2u == 1u);
+  if (lane < 4u) { corners[lane] = gridPoints_get(cloud.x + seed); }
   workgroupBarrier();
   let height =
     dot(gridNormal(cornerAt(0u), cornerAt(1u), cornerAt(2u)), cornerAt(3u) - cornerAt(0u));
@@ -71,7 +93,7 @@ fn takeBox() {
   }
   let bits = vec3u(1u) << ((vec3u(0u, 1u, 2u) + lane / 4u) % 3u);
   let side = (lane >> 1u) & 1u;
-  let slots = vec3u(0u, bits[1u + lane % 2u], bits.y + bits.z) + side * bits.x;
+  let slots = vec3u(0u, select(bits.y, bits.z, lane % 2u == 1u), bits.y + bits.z) + side * bits.x;
   resetSurface(pack(select(slots.xzy, slots, side != lane % 2u)), 8u);
   workgroupBarrier();
 }
@@ -85,7 +107,7 @@ fn recenter() {
     let total = cornerAt(slots.x) + cornerAt(slots.y) + cornerAt(slots.z) + center;
     sums += vec4u(vec3u(total), 4u) * (u32(planeOf(faces[i]).w) >> 14u);
   }
-  for (var k = 0u; k < 4u; k++) { sums[k] = groupSum(sums[k]); }
+  sums = groupTotals(sums);
   center = vec3i(sums.xyz / sums.w);
 }
 
@@ -119,30 +141,36 @@ fn measureGrowth(slack: vec3f) -> vec2f {
     }
     workgroupBarrier();
   }
-  scale = groupMaxF32(scale);
-  return vec2f(scale, f32(groupSum(sixfold)) / 3.0 * scale * scale * scale);
+  scale = groupLargest(scale);
+  return vec2f(scale, f32(groupTotals(vec4u(sixfold)).x) / 3.0 * scale * scale * scale);
+}
+
+fn markUsed(slot: u32) { atomicOr(&usedCorners[slot / 32u], 1u << (slot % 32u)); }
+
+fn countUsedBefore(slot: u32) -> u32 {
+  var total = 0u;
+  for (var i = 0u; i < VERTEX_ROOM / 32u; i++) {
+    total += countOneBits(atomicLoad(&usedCorners[i]) & lowBits(slot - min(slot, 32u * i)));
+  }
+  return total;
 }
 
 /** Stores the corners in use, in the order they came, and the faces, sorted. */
 fn storeHull(row: u32) {
-  for (var i = lane; i < cornerCount; i += LANES) { atomicStore(&links[i], 0u); }
+  if (lane < VERTEX_ROOM / 32u) { atomicStore(&usedCorners[lane], 0u); }
   workgroupBarrier();
   for (var i = lane; i < faceEnd; i += LANES) {
     if (faces[i] == NONE) { continue; }
-    for (var k = 0u; k < 3u; k++) { atomicStore(&links[unpack(faces[i])[k]], 1u); }
+    let slots = unpack(faces[i]);
+    markUsed(slots.x);
+    markUsed(slots.y);
+    markUsed(slots.z);
   }
-  let slots = uniformU32(cornerCount);
-  var next = 0u;
-  for (var start = 0u; start < slots; start += LANES) {
-    let slot = min(start + lane, VERTEX_ROOM - 1u);
-    let used = start + lane < slots && atomicLoad(&links[slot]) != 0u;
-    var total: u32;
-    let number = next + groupScan(u32(used), &total);
-    next += total;
-    if (used) {
-      slotList[slot] = number;
-      gridVertices_set(row * params.maxVertices + number, corners[slot]);
-    }
+  workgroupBarrier();
+  for (var slot = lane; slot < cornerCount; slot += LANES) {
+    if (!holds(atomicLoad(&usedCorners[slot / 32u]), slot % 32u)) { continue; }
+    slotList[slot] = countUsedBefore(slot);
+    gridVertices_set(row * params.maxVertices + slotList[slot], corners[slot]);
   }
   workgroupBarrier();
   for (var i = lane; i < faceEnd; i += LANES) {

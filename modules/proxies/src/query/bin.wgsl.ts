@@ -1,0 +1,45 @@
+/**
+ * Orders queries by the first leaf that they reach, so that neighbouring lanes read the same planes.
+ * Atomics order each bin, and no result depends on that order.
+ */
+export const BIN = /* wgsl */ `
+/** Answers the queries that reach no leaf, and gives each of the others a bin and a rank in it. */
+fn binQueries(group: u32) {
+  // A leaf that has several bins spreads its atomics over them.
+  let stripe = f32(group) / f32(groupCount());
+  for (var i = gridStart(group); i < queryCount(); i += gridStride()) {
+    let radius = beginQuery(i);
+    let found = findLeaf();
+    var ticket = vec2u(NONE);
+    if (found == NONE) {
+      endQuery(i, radius);
+    } else {
+      let share = (f32(found) + stripe) / f32(leaves_length());
+      let bin = min(u32(share * f32(BIN_COUNT)), BIN_COUNT - 1u);
+      ticket = vec2u(bin, binSizes_add(bin, 1u));
+    }
+    tickets_set(i, ticket);
+  }
+}
+
+/** For one workgroup. The last row of binStarts is the total. */
+fn sumBins(group: u32) {
+  const RUN = BIN_COUNT / LANES;
+  var size = 0u;
+  for (var k = 0u; k < RUN; k++) { size += binSizes_get(lane * RUN + k); }
+  var total: u32;
+  var next = groupScan(size, &total);
+  for (var k = 0u; k < RUN; k++) {
+    binStarts_set(lane * RUN + k, next);
+    next += binSizes_get(lane * RUN + k);
+  }
+  if (lane == 0u) { binStarts_set(BIN_COUNT, total); }
+}
+
+fn orderQueries(group: u32) {
+  for (var i = gridStart(group); i < queryCount(); i += gridStride()) {
+    let ticket = tickets_get(i);
+    if (ticket.x != NONE) { order_set(binStarts_get(ticket.x) + ticket.y, i); }
+  }
+}
+`;
