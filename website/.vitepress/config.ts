@@ -50,10 +50,19 @@ export default defineConfig({
     resolve: {
       alias: [
         locate(/^luma-convex$/, 'modules/index.ts'),
-        locate(/^luma-convex\/io$/, 'modules/io/src/index.ts'),
-        locate(/^@playground/, 'website/playground')
+        locate(/^luma-convex\/io$/, 'modules/io/src/index.ts')
       ]
     },
+    plugins: [
+      {
+        name: 'playground',
+        // It runs only in a browser, so the server's bundle is spared it.
+        resolveId: (id, _, {ssr}) =>
+          id === 'playground'
+            ? {id: join(ROOT, 'website/playground/playground.tsx'), external: Boolean(ssr)}
+            : null
+      }
+    ],
     esbuild: {jsx: 'automatic', jsxImportSource: 'vue'},
     worker: {format: 'es'},
     // Rapier's WebAssembly is one large chunk, which loads only for a drop test.

@@ -1,6 +1,6 @@
 import {defineComponent, onUnmounted, ref} from 'vue';
 import {Session} from './session.js';
-import {meshPanel, settingsPanel, viewPanel} from './ui/controls.js';
+import {dropPanel, meshPanel, settingsPanel, viewPanel} from './ui/controls.js';
 import {createExportPanel} from './ui/export.js';
 import {figures} from './ui/figures.js';
 import {createViewport} from './ui/viewport.js';
@@ -40,7 +40,8 @@ export default defineComponent(() => {
       <div class="controls">
         {meshPanel(session)}
         {settingsPanel(session)}
-        {viewPanel(stage, session)}
+        {viewPanel(stage)}
+        {dropPanel(stage, session)}
       </div>
       {figures(session)}
       {exportPanel()}

@@ -26,7 +26,7 @@ type State = {
 };
 
 const COMPILING =
-  'Compiling shaders, once for this visit: seconds on a GPU, half a minute on a software driver';
+  'Compiling shaders, which are then kept: seconds on a GPU, half a minute on a software driver';
 /** A slider that is being dragged asks for nothing until it has rested this long. */
 const REST_MILLISECONDS = 120;
 
@@ -91,8 +91,12 @@ export class Session {
       if (report.kind === 'hulls') {
         outcome = report.outcome;
         set({outcome, worst: undefined, work: {label: 'Finding the worst error'}});
-      } else if (report.kind === 'compiling') set({work: {label: COMPILING}});
-      else set({work: {label: 'Decomposing', progress: report.progress}});
+      } else if (report.kind === 'decomposing') {
+        set({work: {label: 'Decomposing', progress: report.progress}});
+      } else if (this.state.work) {
+        // Even for a cancelled request: the newer one waits for the same shaders.
+        this.state.work = {label: COMPILING, progress: report.progress};
+      }
     };
     try {
       const needsMesh = !this.#gpu.isRunning || this.#meshInWorker !== mesh;

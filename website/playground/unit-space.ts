@@ -13,6 +13,8 @@ export type LoadedMesh = MeshFile & {
   unitPositions: Float32Array;
   /** Of the bounds, in unit space. */
   halfSides: number[];
+  /** How far the farthest vertex is from the centre, in unit space. */
+  radius: number;
 };
 
 /** Of the vertices that triangles use. */
@@ -37,7 +39,19 @@ export function placeMesh(mesh: MeshFile, fileName: string): LoadedMesh {
     (_, at) => (mesh.positions[at] - center[at % 3]) * scale
   );
   const unitSides = halfSides.map(side => side * scale);
-  return {...mesh, fileName, center, scale, unitPositions, halfSides: unitSides};
+  const radius = mesh.indices.reduce(
+    (most, vertex) =>
+      Math.max(
+        most,
+        Math.hypot(
+          unitPositions[3 * vertex],
+          unitPositions[3 * vertex + 1],
+          unitPositions[3 * vertex + 2]
+        )
+      ),
+    1
+  );
+  return {...mesh, fileName, center, scale, unitPositions, radius, halfSides: unitSides};
 }
 
 /** Moves positions and planes. Masses stay as they were. */

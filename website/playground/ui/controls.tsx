@@ -50,7 +50,8 @@ export function meshPanel(session: Session): VNode {
       <label class="open">
         <input type="file" multiple onChange={openChosen} />
         <strong>Open or drop your own</strong>
-        <span class="note">OBJ, OFF, STL, PLY, glTF or GLB. It never leaves this browser.</span>
+        <span class="note">OBJ, OFF, STL, PLY, GLB, or glTF with its .bin</span>
+        <span class="note">The file never leaves this browser</span>
       </label>
       {mesh && describeMesh(mesh)}
     </section>
@@ -75,8 +76,7 @@ export function settingsPanel({settings}: Session): VNode {
   );
 }
 
-export function viewPanel(stage: Stage, session: Session): VNode {
-  const {look} = stage;
+export function viewPanel({look}: Stage): VNode {
   return (
     <section aria-label="View">
       <h2>View</h2>
@@ -95,6 +95,19 @@ export function viewPanel(stage: Stage, session: Session): VNode {
       <div class="row">
         {checkbox(bind('Mesh', look, 'showsMesh'))}
         {checkbox(bind('Worst error', look, 'showsWorst'))}
+      </div>
+    </section>
+  );
+}
+
+export function dropPanel(stage: Stage, session: Session): VNode {
+  return (
+    <section aria-label="Drop test">
+      <div class="row">
+        <div>
+          <h2>Drop test</h2>
+          <p class="note">The hulls as Rapier colliders</p>
+        </div>
         <button
           type="button"
           class="primary end"

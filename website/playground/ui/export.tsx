@@ -13,7 +13,7 @@ function save(file?: File): void {
 }
 
 export function createExportPanel(session: Session): () => VNode {
-  const state = reactive({format: 'obj' as Format, copied: '', hasFailed: false});
+  const state = reactive({format: 'obj' as Format, copied: '', reply: ''});
   const formats = Object.entries(FORMATS).map(
     ([name, {label}]) => [name, label] as [Format, string]
   );
@@ -21,19 +21,18 @@ export function createExportPanel(session: Session): () => VNode {
   async function copy(text: string): Promise<void> {
     try {
       await navigator.clipboard.writeText(text);
-      Object.assign(state, {copied: text, hasFailed: false});
+      Object.assign(state, {copied: text, reply: 'Copied'});
     } catch {
-      Object.assign(state, {copied: text, hasFailed: true});
+      Object.assign(state, {copied: text, reply: 'The browser refused: select the text'});
     }
   }
 
   const snippet = (name: string, text: string): VNode => (
     <div class="snippet">
       <div class="row">
-        <h2>The same, as {name === 'code' ? name : `a ${name}`}</h2>
+        <h2>As {name === 'code' ? name : `a ${name}`}</h2>
         <span class="note end" aria-live="polite">
-          {state.copied === text &&
-            (state.hasFailed ? 'The browser refused: select the text' : 'Copied')}
+          {state.copied === text ? state.reply : ''}
         </span>
         <button type="button" onClick={() => copy(text)}>
           Copy {name}
@@ -51,7 +50,7 @@ export function createExportPanel(session: Session): () => VNode {
     return (
       <section class="export" aria-label="Export">
         <div>
-          <h2>Take the hulls</h2>
+          <h2 class="tall">Take the hulls</h2>
           <div class="row">
             {select(bind('Format', state, 'format'), formats)}
             <button

@@ -44,7 +44,10 @@ export function figures({state: {outcome, worst, work, mesh}}: Session): VNode {
         {figure(
           'Time',
           outcome && showTime(outcome.milliseconds),
-          outcome && (outcome.isFirst ? 'with compiling shaders' : 'with building the graph')
+          outcome &&
+            (outcome.compileMilliseconds
+              ? `after ${showTime(outcome.compileMilliseconds)} compiling shaders`
+              : 'with building the graph')
         )}
       </dl>
       <dl class="facts note">

@@ -41,7 +41,7 @@ fn shade(color: vec3f, normal: vec3f) -> vec3f {
   let toward = normalize(scene.eye);
   let right = normalize(cross(scene.up, toward));
   let key = normalize(0.6 * toward + 0.7 * scene.up - 0.55 * right);
-  let light = 0.2 + 0.1 * dot(normal, scene.up) + 0.62 * max(0.0, dot(normal, key))
+  let light = 0.3 + 0.1 * dot(normal, scene.up) + 0.62 * max(0.0, dot(normal, key))
     + 0.2 * max(0.0, dot(normal, toward));
   let gloss = 0.1 * pow(max(0.0, dot(normal, normalize(key + toward))), 24.0);
   return min(vec3f(1.0), sqrt(color * color * light + gloss));
@@ -60,7 +60,7 @@ struct Hull {
 fn getHullColor(hull: u32) -> vec3f {
   let hue = 0.58 + 0.618034 * f32(hull);
   let wave = cos(6.2832 * (fract(hue) - vec3f(0.0, 0.3333, 0.6667)));
-  return (vec3f(0.66, 0.62, 0.66) + vec3f(0.38, 0.28, 0.36) * wave) * (1.0 - 0.07 * f32(hull % 3u));
+  return min(vec3f(1.0), vec3f(0.7, 0.64, 0.66) + vec3f(0.46, 0.26, 0.42) * wave) * (1.0 - 0.06 * f32(hull % 3u));
 }
 `;
 

@@ -80,7 +80,7 @@ export class Viewer {
     const framebuffer = context.getCurrentFramebuffer();
     const [width, height] = context.getDrawingBufferSize();
     const explode = hulls ? look.explode : 0;
-    const radius = (0.25 + 0.85 * Math.hypot(...mesh.halfSides)) * (1 + 0.7 * explode);
+    const radius = mesh.radius * (1.1 + 0.8 * explode);
     const {matrix, eye, up} = getView(camera, radius, width / height, look.isZUp);
     const axis = look.sectionAxis;
     const normal = [0, 1, 2].map(other => Number(other === axis));
@@ -125,6 +125,7 @@ export class Viewer {
     if (!worst || !hulls || !look.showsWorst) return;
     const {positions, indices} = hulls[worst.hull];
     const {center} = getBounds(positions, indices);
+    if (worst.point[axis] + explode * center[axis] > level) return;
     const [point, nearest] = [worst.point, worst.nearest].map(at => {
       const [x, y] = matrix.transformAsPoint(at.map((value, k) => value + explode * center[k]));
       return [50 + 50 * x, 50 - 50 * y];

@@ -1,27 +1,27 @@
 // Decomposes on a device of its own, since building a graph would stall the page's thread.
-import type {Device} from '@luma.gl/core';
 import {expose} from 'comlink';
 import {type Decomposition, decompose, type Hull} from 'luma-convex';
 import {createDevice, describeAdapter, LOST_DEVICE} from '../device.js';
 import type {Surface} from '../pack-meshes.js';
 import type {Settings} from '../settings.js';
 import {type LoadedMesh, placeHulls} from '../unit-space.js';
-import {findWorstError, repair, type WorstError} from './worst-error.js';
+import {Compiler} from './compiler.js';
+import {findWorstError, type GPU, repair, type WorstError} from './worst-error.js';
 
 export type Outcome = {
   result: Decomposition;
   unitHulls: Hull[];
   settings: Settings;
   adapter: string;
+  /** Without the wait for shaders, which is `compileMilliseconds`. */
   milliseconds: number;
-  /** Whether the time includes compiling the shaders. */
-  isFirst: boolean;
+  compileMilliseconds: number;
 };
 
 export type Report =
-  {kind: 'compiling'} | {kind: 'progress'; progress: number} | {kind: 'hulls'; outcome: Outcome};
+  {kind: 'compiling' | 'decomposing'; progress: number} | {kind: 'hulls'; outcome: Outcome};
 
-type Context = {device: Device; isWarm: boolean; fault?: Error};
+type Context = GPU & {fault?: Error};
 
 let context: Context | undefined;
 let subject: {mesh: LoadedMesh; solid?: Surface};
@@ -34,7 +34,8 @@ async function getContext(): Promise<Context> {
     created.fault ??= error;
     return true;
   };
-  const created: Context = {device: await createDevice({onError}), isWarm: false};
+  const device = await createDevice({onError});
+  const created: Context = {device, compiler: new Compiler(device.handle as GPUDevice)};
   context = created;
   return created;
 }
@@ -42,30 +43,32 @@ async function getContext(): Promise<Context> {
 async function run(settings: Settings, signal: AbortSignal, report: (report: Report) => unknown) {
   signal.throwIfAborted();
   const [current, gpu] = [subject, await getContext()];
-  const {device} = gpu;
-  const isFirst = !gpu.isWarm;
-  if (isFirst) report({kind: 'compiling'});
-  const onProgress = (progress: number): void => {
-    gpu.isWarm ||= progress > 0;
-    if (progress > 0) report({kind: 'progress', progress});
-  };
+  const {device, compiler} = gpu;
+  const onProgress = (progress: number) => report({kind: 'decomposing', progress});
+  compiler.onProgress = progress => report({kind: 'compiling', progress});
+  compiler.milliseconds = 0;
   try {
     gpu.fault = undefined;
     const start = performance.now();
     const result = await decompose(device, current.mesh, {...settings, signal, onProgress});
-    const milliseconds = performance.now() - start;
+    const compileMilliseconds = compiler.milliseconds;
+    const times = {
+      milliseconds: performance.now() - start - compileMilliseconds,
+      compileMilliseconds
+    };
     const unitHulls = placeHulls(result, current.mesh);
     const adapter = describeAdapter(device);
     // Reports have a channel of their own, so the last is awaited to keep them before the reply.
     await report({
       kind: 'hulls',
-      outcome: {result, unitHulls, settings, adapter, milliseconds, isFirst}
+      outcome: {result, unitHulls, settings, adapter, ...times}
     });
 
     signal.throwIfAborted();
-    current.solid ??= await repair(device, current.mesh);
+    compiler.onProgress = undefined;
+    current.solid ??= await repair(gpu, current.mesh);
     signal.throwIfAborted();
-    const worst = await findWorstError(device, current.solid, unitHulls);
+    const worst = await findWorstError(gpu, current.solid, unitHulls);
     if (gpu.fault) throw gpu.fault;
     return worst;
   } catch (error) {
