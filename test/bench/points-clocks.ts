@@ -12,7 +12,7 @@ fn spin(group: u32) {
 });
 
 /** Keeps a card busy for a while, because an idle one runs at a fraction of its clock. */
-export async function raiseClocks(device, milliseconds = 200) {
+export async function raiseClocks(device, milliseconds = 100) {
   if (device.info.gpuType === 'cpu') return;
   const runner = await Runner.create(device, 'spin', {sink: ['float32', 1]}, (graph, views) =>
     addPass(graph, {id: 'spin', operation: 'spin', program: PROGRAM, views, steps: ['spin']})

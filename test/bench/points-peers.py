@@ -1,4 +1,4 @@
-"""Times the peers of points.ts on its clouds, and prints for each job a JSON row a peer.
+"""Times the peers of points.ts on its clouds, and prints a line of JSON for each job.
 
 Standard input is {"runs", "jobs": [{"work", "setting", "files"}]}. The work "neighbors" takes k, and
 files of points and queries; "sampling" takes a count, and a file of points.
@@ -87,16 +87,16 @@ def time_once(task):
 
 def measure(name, peer, runs, setting, clouds):
     try:
+        # Compiles the peer's kernels.
+        peer(min(setting, 8), *(cloud[:2000] for cloud in clouds))[0]()
         task, summarize = peer(setting, *clouds)
-        # Compiles the peer's kernels, and raises the card's clocks.
-        warming = 0
-        while warming < 0.2:
-            warming += time_once(task)[0]
-        # A slow peer gets fewer runs.
-        seconds = []
+        # The first runs raise the card's clocks, unless one takes too long to spare.
+        duration, result = time_once(task)
+        seconds = [duration] if duration > 1 else []
+        while duration < 0.2:
+            duration += time_once(task)[0]
         while len(seconds) < runs and sum(seconds) < 0.5:
-            duration, result = time_once(task)
-            seconds.append(duration)
+            seconds.append(time_once(task)[0])
         milliseconds = 1000 * statistics.median(seconds)
         return {"name": name, "milliseconds": milliseconds, "check": float(summarize(result))}
     except Exception as error:
@@ -113,4 +113,5 @@ def run_job(runs, work, setting, files):
 
 
 request = json.load(sys.stdin)
-print(json.dumps([run_job(request["runs"], **job) for job in request["jobs"]]))
+for job in request["jobs"]:
+    print(json.dumps(run_job(request["runs"], **job)), flush=True)

@@ -18,6 +18,7 @@ import {raiseClocks} from './points-clocks.js';
 
 const K = 8;
 const CHANNELS = 4;
+const PEER_MILLISECONDS = 30_000;
 const WORK = {
   gpu: {searchSizes: [10_000, 100_000, 1_000_000], samplingSize: 100_000, sampleCount: 4096},
   software: {searchSizes: [10_000, 50_000], samplingSize: 10_000, sampleCount: 256}
@@ -74,12 +75,13 @@ function runPeers(runs, jobs) {
   const script = fileURLToPath(new URL('points-peers.py', import.meta.url));
   const child = spawnSync(process.env.PYTHON ?? 'python3', [script], {
     input: JSON.stringify({runs, jobs: requests}),
-    encoding: 'utf8'
+    encoding: 'utf8',
+    timeout: PEER_MILLISECONDS
   });
   rmSync(directory, {recursive: true});
-  if (child.status === 0) return JSON.parse(child.stdout);
+  const lines = (child.stdout ?? '').split('\n').filter(line => line.startsWith('[{'));
   const error = child.error?.message ?? child.stderr.trim().split('\n').at(-1);
-  return jobs.map(() => [{name: 'Peers', error}]);
+  return jobs.map((_, job) => (lines[job] ? JSON.parse(lines[job]) : [{name: 'Peers', error}]));
 }
 
 /** `check` is a figure that every exact method must agree on. */
@@ -191,6 +193,8 @@ export async function run(device, _meshDirectory?, {runs = 5} = {}) {
   printRow('Points', ['full scan', 'exact', 'approx.', 'speed-up', 'radius ×']);
   for (const kind of kinds) jobs.push(await benchSampling(device, runs, kind, work));
   console.log();
+  // The largest go last, in case the peers run out of time.
+  jobs.sort((a, b) => a.clouds[0].length - b.clouds[0].length);
   runPeers(runs, jobs).forEach((peers, job) => {
     printPeers(jobs[job], peers);
   });

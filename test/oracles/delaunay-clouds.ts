@@ -80,6 +80,11 @@ export const HARD_CLOUDS = {
   'shuffled lattice of tenths': shuffle(scale(lattice(20), 0.1)),
   'diagonal lattice': transform(lattice(15), (x, y) => [x + y, x - y]),
   'turned lattice': transform(lattice(16), (x, y) => [0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x]),
+  'uneven grid': transform(lattice(14), (x, y) => [Math.sinh(x - 6.3), Math.sqrt(y)]),
+  'lattice, a last bit off': transform(lattice(14), (x, y) => [
+    (x + 0.5) * (1 + (((x * y) % 3) - 1) * 2 ** -23),
+    (y + 0.5) * (1 + ((x + y * y) % 2) * 2 ** -23)
+  ]),
   'two rows': lattice(150, 2),
   'two columns': lattice(2, 150),
   ring: ring(120),

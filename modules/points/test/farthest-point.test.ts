@@ -165,6 +165,7 @@ describeOnDevices('GPUFarthestPointSampling', context => {
 
 describe('farthestPointSample', () => {
   const context = useDevice();
+  const wideContext = useDevice({lanes: 256, wideLanes: 1024, limits: 'max'});
 
   test.each(['uniform', 'clustered'])('gives one sequence for a large %s cloud', async kind => {
     const points = createCloud(kind, 40_000);
@@ -180,6 +181,15 @@ describe('farthestPointSample', () => {
     const rough = await farthestPointSample(context.device, {...input, mode: 'approximate'});
     expect(new Set(rough.indices).size).toBe(1500);
     expect(rough.results[0].coveringRadius).toBeLessThan(1.1 * exact.results[0].coveringRadius);
+  });
+
+  test('gives that sequence with a lane for each bucket', async () => {
+    const input = {points: createCloud('clustered', 40_000), count: 100};
+    const [narrow, wide] = await Promise.all(
+      [context, wideContext].map(({device}) => farthestPointSample(device, input))
+    );
+    expect(wide.indices).toEqual(narrow.indices);
+    expect(wide.nearestAnchors).toEqual(narrow.nearestAnchors);
   });
 
   test('approximates well where clusters have sparse tails', async () => {

@@ -1,7 +1,7 @@
 import {declareConstants} from '../../../kernel/src/index.js';
 import {LEAF_POINTS, PointCloudStatus} from './layout.js';
 
-/** Writes WGSL out `count` times, where a loop would keep values out of registers or loads apart. */
+/** Writes WGSL out `count` times, so that values stay in registers and loads overlap. */
 export function unroll(count: number, write: (index: number) => string): string {
   return Array.from({length: count}, (_, index) => write(index)).join('\n');
 }

@@ -61,11 +61,12 @@ export function addOrderPass<Parameters>(
   const {lanes} = getProfile(graph.device);
   const rows = points.length;
   const levels = Math.ceil(Math.log2(Math.max(1, rows)));
+  const tiles = {groups: rows / (TILE_RUN * lanes), crowded: true};
   const steps: Step<typeof PROGRAM.params>[] = [{entry: 'checkClouds', groups: 1}];
   if (views.sorting) {
-    steps.push({entry: 'sortTiles', groups: rows / (TILE_RUN * lanes)});
+    steps.push({entry: 'sortTiles', ...tiles});
     for (let level = Math.log2(TILE_RUN * lanes); level < levels; level++) {
-      steps.push({entry: 'mergeLevel', groups: rows / (TILE_RUN * lanes), params: {level}});
+      steps.push({entry: 'mergeLevel', ...tiles, params: {level}});
     }
   }
   addPass(graph, {

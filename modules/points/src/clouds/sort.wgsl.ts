@@ -37,14 +37,16 @@ fn findMerge(row: u32, level: u32) -> Merge {
   let width = 1u << level;
   let middle = (row & ~(2u * width - 1u)) + width;
   let cloud = clouds_get(findCloud(middle));
-  let ends = vec2u(max(middle - width, cloud.offset), min(middle + width, cloud.offset + cloud.size));
+  let ends =
+    vec2u(max(middle - width, cloud.offset), min(middle + width, cloud.offset + cloud.size));
   let rows = select(vec2u(middle), ends, holdsRow(cloud, middle));
   return Merge(rows.x, middle, rows.y);
 }
 
 /** The least and most of a merge's first \`before\` rows that can come from its left run. */
 fn boundTaken(merge: Merge, before: u32) -> vec2u {
-  return vec2u(before - min(before, merge.high - merge.middle), min(before, merge.middle - merge.low));
+  let sizes = min(vec2u(merge.high - merge.middle, merge.middle - merge.low), vec2u(before));
+  return vec2u(before - sizes.x, sizes.y);
 }
 
 /** Each lane gives the merge, in rows of the tile, that its own run of rows belongs to. */
@@ -125,7 +127,10 @@ fn splitMerge(merge: Merge, befores: vec2u) -> vec2u {
     if (lane < 2u * PROBES) {
       // The probes that passed come first, and the last never does.
       var passed = 0u;
-      ${unroll(4, i => `passed += ${8 >> i}u * tile[(lane & PROBES) + passed + ${(8 >> i) - 1}u].index;`)}
+      ${unroll(
+        4,
+        i => `passed += ${8 >> i}u * tile[(lane & PROBES) + passed + ${(8 >> i) - 1}u].index;`
+      )}
       taken.x += passed * stride;
     }
     workgroupBarrier();

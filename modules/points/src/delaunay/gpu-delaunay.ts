@@ -38,7 +38,7 @@ export type GPUDelaunayProps = {
   results: GraphDataView<'uint32'>;
   /** Receives for each point the first with its coordinates, or `NO_POINT` if it is not finite. */
   representatives?: GraphDataView<'uint32'>;
-  /** Most boxes and points that one search may test before its cloud is given up. Default 2^20. */
+  /** Most boxes and points that one exact search may test before it gives up. Default 2^20. */
   searchLimit?: number;
 };
 
@@ -127,7 +127,7 @@ export class GPUDelaunay {
       steps: [
         perPoint('reset', 6),
         perPoint('surveyPoints', 1),
-        perPoint('guessSides', 2),
+        {...perPoint('guessSides', 2), crowded: true},
         perPoint('searchSides', 2),
         perPoint('sumChunks', 1),
         perPoint('scanChunks', 1),

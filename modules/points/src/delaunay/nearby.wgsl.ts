@@ -82,7 +82,7 @@ fn scoreNearby(guess: ptr<function, Guess>, box: PointBox) -> f32 {
 
 /**
  * Decides the ties that need no arithmetic: a copy of a corner, and the fourth corner of an upright
- * rectangle, as in a grid. The rule for four points on a circle then prefers the higher left corner.
+ * rectangle, as in a grid. The rule for cocircular points then takes the higher left corner.
  */
 fn winsTie(guess: ptr<function, Guess>, point: vec2f) -> bool {
   let middle = guess.middle;
@@ -162,7 +162,8 @@ fn settleGuess(tree: PointTree, guess: ptr<function, Guess>) -> bool {
     searchNearby(tree, guess.row - tree.offset, guess);
     if (guess.horizon < 0.0) { return false; }
     if ((guess.flags & (PIVOTED | CUT_SHORT)) == 0u) {
-      return guess.flags == 0u && guess.radius < LARGEST_RADIUS && all(guess.corners != vec2u(NONE));
+      return guess.flags == 0u && guess.radius < LARGEST_RADIUS &&
+        all(guess.corners != vec2u(NONE));
     }
     guess.horizon *= 9.0;
   }
@@ -183,6 +184,7 @@ fn guessSides(group: u32) {
       if ((flags & (HAS_AREA | HAS_TINY)) == HAS_AREA && settleGuess(tree, &guess)) {
         corners = vec2u(indexAt(tree, guess.corners.x), indexAt(tree, guess.corners.y));
       } else {
+        // The exact search starts from these rows.
         corners = guess.corners;
         openSides_set(openCount_add(0u, 1u), side);
       }

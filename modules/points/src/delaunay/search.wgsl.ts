@@ -28,7 +28,7 @@ struct Search {
   flags: u32,
   /** The last point tried. Its copies cannot replace a corner. */
   tried: vec2f,
-  /** The place of the last point that replaced a corner in this pass, or NONE. */
+  /** The row of the last point that replaced a corner in this pass, or NONE. */
   changed: u32,
   steps: u32
 }
@@ -103,7 +103,7 @@ fn replacesCorner(search: ptr<function, Search>, point: vec2f, onLeft: bool) -> 
     (side == 0.0 && isBefore(corner, point) == onLeft);
 }
 
-fn tryPoint(search: ptr<function, Search>, candidate: SortedPoint, place: u32) {
+fn tryPoint(search: ptr<function, Search>, candidate: SortedPoint, row: u32) {
   search.steps++;
   let point = turned(candidate.position.xy, search.below);
   let isCopy = coincide(point, search.tried);
@@ -113,7 +113,7 @@ fn tryPoint(search: ptr<function, Search>, candidate: SortedPoint, place: u32) {
   let onLeft = isBefore(point, search.middle);
   if (!replacesCorner(search, point, onLeft)) { return; }
 
-  search.changed = place;
+  search.changed = row;
   search.left = select(search.left, point, onLeft);
   search.right = select(point, search.right, onLeft);
   search.corners = select(search.corners, vec2u(candidate.index), vec2(onLeft, !onLeft));
@@ -125,7 +125,14 @@ fn tryPoint(search: ptr<function, Search>, candidate: SortedPoint, place: u32) {
   }
 }
 
-${definePointSearch('searchTree', {state: 'Search', score: 'scoreBox', visit: 'tryPoint'})}
+fn tryLeaf(search: ptr<function, Search>, rows: vec2u) {
+  for (var row = rows.x; row < rows.y; row++) {
+    let point = treePoints_get(row);
+    if (point.index < NON_FINITE) { tryPoint(search, point, row); }
+  }
+}
+
+${definePointSearch('searchTree', {state: 'Search', score: 'scoreBox', visit: 'tryLeaf'})}
 
 /** Searches until the whole tree has been seen since the last replacement. */
 fn findCorners(tree: PointTree, place: u32, search: ptr<function, Search>) {
@@ -139,7 +146,7 @@ fn findCorners(tree: PointTree, place: u32, search: ptr<function, Search>) {
     if (search.changed != NONE) {
       // A walk climbs, so it saw all that is above the last replacement after making it.
       seenAbove = height == tree.depth;
-      height = ceilLog2(((search.changed ^ place) / LEAF_POINTS) + 1u);
+      height = ceilLog2((((search.changed - tree.offset) ^ place) / LEAF_POINTS) + 1u);
     } else if (seenAbove || height == tree.depth) {
       return;
     } else {
@@ -172,7 +179,8 @@ fn searchSide(row: u32, below: bool) -> vec2u {
   search.corners = vec2u(NONE);
   let guessed = sides_get(2u * row + u32(below));
   for (var corner = 0u; corner < 2u; corner++) {
-    if (guessed[corner] != NONE) { tryPoint(&search, treePoints_get(guessed[corner]), 0u); }
+    let known = guessed[corner];
+    if (known != NONE) { tryPoint(&search, treePoints_get(known), known); }
   }
   findCorners(tree, place, &search);
   if (search.steps > params.searchLimit) {

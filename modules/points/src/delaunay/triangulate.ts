@@ -17,7 +17,7 @@ export type Triangulation = {
 };
 
 export type TriangulateOptions = {
-  /** Most boxes and points that one search may test. Default 2^20. */
+  /** Most boxes and points that one exact search may test. Default 2^20. */
   searchLimit?: number;
 };
 
@@ -50,6 +50,11 @@ function refuseCoordinate(coordinates: Float32Array): never {
   );
 }
 
+/** Clears the rest, which an earlier call may have written. */
+function trim<Rows extends Uint32Array | Int32Array>(rows: Rows, length: number): Rows {
+  return rows.fill(0, length).subarray(0, length) as Rows;
+}
+
 /** Triangulates the points `[x0, y0, x1, y1, ...]`, which must not change until it settles. */
 export async function triangulate(
   device: Device,
@@ -72,9 +77,10 @@ export async function triangulate(
     () => createPlan(device, roundCapacity(Math.max(size, 256)), searchLimit),
     async ({runner}) => {
       await runner.submit({points: coordinates, offsets: Uint32Array.of(0, size)});
-      const {results} = await runner.read({results: 1});
+      // Nearly every cloud fills these rows, so they are asked for before the count is known.
+      const read = await runner.read({triangles: 6 * size, halfedges: 6 * size, results: 1});
       const [{status, triangleCount, hullCount, duplicateCount}] = DelaunayResult.decode(
-        new Uint32Array(results)
+        new Uint32Array(read.results)
       );
       if (status & (DelaunayStatus.nonFinite | DelaunayStatus.outOfRange)) {
         refuseCoordinate(coordinates);
@@ -84,12 +90,11 @@ export async function triangulate(
           `A search passed the searchLimit of ${searchLimit}: too many points lie along one circle or line`
         );
       }
-      const edges = 3 * triangleCount;
-      const read = await runner.read({triangles: edges, halfedges: edges, hull: hullCount});
+      const {hull} = await runner.read({hull: hullCount});
       return {
-        triangles: new Uint32Array(read.triangles),
-        halfedges: new Int32Array(read.halfedges),
-        hull: new Uint32Array(read.hull),
+        triangles: trim(new Uint32Array(read.triangles), 3 * triangleCount),
+        halfedges: trim(new Int32Array(read.halfedges), 3 * triangleCount),
+        hull: new Uint32Array(hull),
         duplicateCount
       };
     }

@@ -87,9 +87,11 @@ fn ${name}(job: Job, bucket: u32) -> Farthest {
   for (var first = rows.x + lane % TEAM_LANES; first < rows.y; first += 4u * TEAM_LANES) {
     ${unroll(
       4,
-      i => `let row${i} = select(first, first + ${i}u * TEAM_LANES, first + ${i}u * TEAM_LANES < rows.y);
+      i => `let row${i} =
+      select(first, first + ${i}u * TEAM_LANES, first + ${i}u * TEAM_LANES < rows.y);
     let point${i} = treePoints_get(row${i});
-    let before${i} = Standing(standings_key(row${i}), ${readsAnchor ? `standings_anchor(row${i})` : 'NONE'});`
+    let before${i} =
+      Standing(standings_key(row${i}), ${readsAnchor ? `standings_anchor(row${i})` : 'NONE'});`
     )}
     ${unroll(
       4,

@@ -21,10 +21,8 @@ fn closeList(list: u32) -> u32 {
   return uniformU32(size);
 }
 
-fn blocks(entry: u32, position: vec3f, own: Farthest, leastSquared: f32) -> bool {
-  let rival = candidates[entry];
-  let near = distanceSquared(rival.position, position) < leastSquared;
-  return near & isFarther(Farthest(candidateKeys[entry], rival.index), own);
+fn outranks(entry: u32, own: Farthest) -> bool {
+  return isFarther(Farthest(candidateKeys[entry], candidates[entry].index), own);
 }
 
 /**
@@ -67,7 +65,12 @@ fn choose(group: u32) {
       let own = Farthest(candidateKeys[slot], candidates[slot].index);
       var blocked = false;
       for (var first = 0u; first < entrants; first += 8u) {
-        ${unroll(8, i => `blocked = blocked | blocks(min(first + ${i}u, entrants - 1u), position, own, leastSquared);`)}
+        ${unroll(
+          8,
+          i => `if (distanceSquared(candidates[first + ${i}u].position, position) < leastSquared) {
+          blocked = blocked | ((first + ${i}u < entrants) & outranks(first + ${i}u, own));
+        }`
+        )}
       }
       if (!blocked) { winners[atomicAdd(&listSizes[1], 1u)] = own; }
     }
@@ -76,7 +79,11 @@ fn choose(group: u32) {
       let own = winners[slot];
       var rank = 0u;
       for (var first = 0u; first < won; first += 8u) {
-        ${unroll(8, i => `rank += u32((first + ${i}u < won) & isFarther(winners[first + ${i}u], own));`)}
+        ${unroll(
+          8,
+          i => `rank +=
+          u32((first + ${i}u < won) & isFarther(winners[first + ${i}u], own));`
+        )}
       }
       if (rank < room) { indices_set(job.firstAnchor + anchors + rank, own.index); }
     }

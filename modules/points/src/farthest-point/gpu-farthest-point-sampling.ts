@@ -96,6 +96,10 @@ export class GPUFarthestPointSampling {
     const byBucket = (cloudCount * MAX_BUCKETS * TEAM_LANES) / profile.lanes;
     const apply = {entry: 'apply', groups: Math.min(byPoint, byBucket)};
     const round = [{entry: 'choose', groups: cloudCount}, apply];
+    // A lane for each bucket, where the clouds are large and too few to fill the device.
+    const isLarge = points.length >= cloudCount * MAX_BUCKETS * TEAM_LANES;
+    const lanes = isLarge && cloudCount <= profile.groups / 4 ? MAX_BUCKETS : undefined;
+    const serial = {entry: 'sampleSerially', groups: cloudCount, lanes};
     addPass(graph, {
       id: this.id,
       operation: 'GPUFarthestPointSampling',
@@ -115,7 +119,7 @@ export class GPUFarthestPointSampling {
         {entry: 'start', groups: byPoint},
         apply,
         ...new Array(schedule.rounds).fill(round).flat(),
-        ...new Array(schedule.bursts).fill({entry: 'sampleSerially', groups: cloudCount}),
+        ...new Array(schedule.bursts).fill(serial),
         {entry: 'describeAnchors', groups: (cloudCount * sampleCount) / profile.lanes},
         {entry: 'assignPoints', groups: byPoint},
         {entry: 'orderAnchors', groups: byPoint}

@@ -84,7 +84,13 @@ export class GPUMLSInterpolation {
         gradients
       },
       params: {...this.settings, dimension, measures: 0},
-      steps: [{entry: 'interpolate', groups: queries.length / getProfile(graph.device).lanes}]
+      steps: [
+        {
+          entry: 'interpolate',
+          groups: queries.length / getProfile(graph.device).lanes,
+          crowded: true
+        }
+      ]
     });
   }
 }

@@ -93,7 +93,9 @@ export function addNeighborSearch<Parameters>(
       distancesSquared
     },
     params: {dimension, k, bound: getBound(maxRadius)},
-    steps: [{entry: 'search', groups: points.length / getProfile(graph.device).lanes}]
+    steps: [
+      {entry: 'search', groups: points.length / getProfile(graph.device).lanes, crowded: true}
+    ]
   });
   return {clouds, totals};
 }

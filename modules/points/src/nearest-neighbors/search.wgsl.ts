@@ -1,6 +1,6 @@
 import {defineProgram} from '../../../kernel/src/index.js';
-import {CLOUDS_SOURCE, defineVectorAccess} from '../clouds/common.wgsl.js';
-import {SortedPoint} from '../clouds/layout.js';
+import {CLOUDS_SOURCE, defineVectorAccess, unroll} from '../clouds/common.wgsl.js';
+import {LEAF_POINTS, SortedPoint} from '../clouds/layout.js';
 import {CLOUD_VIEWS} from '../clouds/order.js';
 import {definePointSearch, POINT_TREE_SOURCE, POINT_TREE_VIEWS} from '../point-bvh/tree.wgsl.js';
 import {defineBySlots} from './slots.js';
@@ -11,8 +11,6 @@ import {defineBySlots} from './slots.js';
  * slots, the first slots hold zero and never move: the bound is always in the last.
  */
 function getSource(slots: number): string {
-  const eachSlot = (write: (slot: number) => string): string =>
-    Array.from({length: slots}, (_, slot) => write(slot)).join('\n');
   return /* wgsl */ `
 const SLOTS = ${slots}u;
 
@@ -23,12 +21,13 @@ fn scoreBox(list: ptr<function, Neighbors>, box: PointBox) -> f32 {
   return select(FLOAT_MAX, gap, bitcast<u32>(gap) < list.keys[SLOTS - 1u]);
 }
 
-fn offerPoint(list: ptr<function, Neighbors>, point: SortedPoint, place: u32) {
+fn offerPoint(list: ptr<function, Neighbors>, point: SortedPoint) {
   var key = bitcast<u32>(distanceSquared(point.position, list.query));
-  if (key >= list.keys[SLOTS - 1u]) { return; }
+  if ((key >= list.keys[SLOTS - 1u]) | (point.index >= NON_FINITE)) { return; }
   var index = point.index;
   var moves = false;
-  ${eachSlot(
+  ${unroll(
+    slots,
     slot => `{
     let held = vec2u(list.keys[${slot}], list.indices[${slot}]);
     moves = moves | (key < held.x);
@@ -40,7 +39,23 @@ fn offerPoint(list: ptr<function, Neighbors>, point: SortedPoint, place: u32) {
   )}
 }
 
-${definePointSearch('searchTree', {state: 'Neighbors', score: 'scoreBox', visit: 'offerPoint'})}
+/** Tests the whole leaf first, so that its loads overlap and lanes then insert together. */
+fn offerLeaf(list: ptr<function, Neighbors>, rows: vec2u) {
+  var hits = 0u;
+  ${unroll(
+    LEAF_POINTS,
+    i => `{
+    let position = treePoints_position(min(rows.x + ${i}u, rows.y - 1u));
+    let key = bitcast<u32>(distanceSquared(position, list.query));
+    hits |= select(0u, ${1 << i}u, key < list.keys[SLOTS - 1u]);
+  }`
+  )}
+  for (hits &= (1u << (rows.y - rows.x)) - 1u; hits != 0u; hits &= hits - 1u) {
+    offerPoint(list, treePoints_get(rows.x + firstTrailingBit(hits)));
+  }
+}
+
+${definePointSearch('searchTree', {state: 'Neighbors', score: 'scoreBox', visit: 'offerLeaf'})}
 
 fn writeNeighbor(row: u32, slot: u32, key: u32, index: u32) {
   if (slot + params.k < SLOTS) { return; }
@@ -59,7 +74,8 @@ fn search(group: u32) {
 
     var list: Neighbors;
     list.query = query.position;
-    ${eachSlot(
+    ${unroll(
+      slots,
       slot => `list.keys[${slot}] = select(params.bound, 0u, ${slot}u + params.k < SLOTS);
     list.indices[${slot}] = NONE;`
     )}
@@ -72,7 +88,7 @@ fn search(group: u32) {
       countNonFinite(item);
     }
     let home = cloud.offset + (query.index & ~NON_FINITE);
-    ${eachSlot(slot => `writeNeighbor(home, ${slot}u, list.keys[${slot}], list.indices[${slot}]);`)}
+    ${unroll(slots, slot => `writeNeighbor(home, ${slot}u, list.keys[${slot}], list.indices[${slot}]);`)}
   }
 }
 `;

@@ -4,7 +4,7 @@
  * and votes only add boxes to it, so a search is right whichever lanes happen to vote together.
  */
 const SUBGROUP_PACKETS = /* wgsl */ `
-fn packetAny(wish: bool) -> bool { return subgroupAny(wish); }
+fn packetAny(wish: bool) -> bool { return wish | subgroupAny(wish); }
 
 fn packetCount(wish: bool) -> u32 { return dot(countOneBits(subgroupBallot(wish)), vec4u(1u)); }
 
@@ -29,8 +29,8 @@ export function defineByPackets<T>(define: (source: string) => T): (subgroups: b
  * Defines `fn name(tree: PointTree, place: u32, state: ptr<function, State>)`, a search by a packet
  * that climbs from about `place`, from two functions of the program:
  * - `score(state, box: PointBox) -> f32`, as for `definePointSearch`, but the box may be empty.
- * - `visit(state, node: u32, rows: vec2u)`: each leaf that any lane wants, with its rows of
- *   `treePoints`.
+ * - `visit(state, wanted: bool, rows: vec2u)`: each leaf that any lane wants, with whether this one
+ *   does, and its rows of `treePoints`.
  */
 export function definePacketSearch(
   name: string,

@@ -79,16 +79,15 @@ fn walkFromPlace(tree: PointTree, place: u32) -> Walk {
  * branch-and-bound search, from two functions of the program:
  * - `score(state, box: PointBox) -> f32`: FLOAT_MAX or more skips the box; of two siblings the
  *   lower goes first. It never sees an empty box, and a box that waited is scored again.
- * - `visit(state, point: SortedPoint, place: u32)`: each finite point of each leaf that is reached.
+ * - `visit(state, rows: vec2u)`: the rows of `treePoints` in each leaf that is reached.
  */
 export function definePointSearch(
   name: string,
   {state, score, visit}: {state: string; score: string; visit: string}
 ): string {
   return /* wgsl */ `
-fn ${name}Score(tree: PointTree, node: u32, state: ptr<function, ${state}>) -> f32 {
-  let box = pointNodeBox(tree, node);
-  if (!holdsPoints(box)) { return FLOAT_MAX; }
+fn ${name}Score(box: PointBox, isReal: bool, state: ptr<function, ${state}>) -> f32 {
+  if (!(isReal & holdsPoints(box))) { return FLOAT_MAX; }
   return ${score}(state, box);
 }
 
@@ -96,24 +95,23 @@ fn ${name}(tree: PointTree, start: Walk, state: ptr<function, ${state}>) {
   var walk = start;
   while (walk.trail != 0u) {
     // Lanes meet again before a leaf, so that they test points together.
-    while (walk.trail != 0u && ${name}Score(tree, walk.node, state) >= FLOAT_MAX) {
+    while (walk.trail != 0u &&
+        ${name}Score(pointNodeBox(tree, walk.node), true, state) >= FLOAT_MAX) {
       walk = backtrack(walk);
     }
     var reached = walk.trail != 0u;
     while (reached && walk.node < 1u << tree.depth) {
-      let left = ${name}Score(tree, 2u * walk.node, state);
-      let right = ${name}Score(tree, 2u * walk.node + 1u, state);
+      // Siblings are adjacent rows, and only the right one can be missing.
+      let row = nodeRow(tree, 2u * walk.node);
+      let isPair = isRealNode(tree, 2u * walk.node + 1u);
+      let boxes = array(treeNodes_get(row), treeNodes_get(row + u32(isPair)));
+      let left = ${name}Score(boxes[0], true, state);
+      let right = ${name}Score(boxes[1], isPair, state);
       let reaches = vec2f(left, right) < vec2f(FLOAT_MAX);
       reached = any(reaches);
       if (reached) { walk = descend(walk, reaches, right < left); }
     }
-    if (reached) {
-      let places = nodePlaces(tree, walk.node);
-      for (var place = places.x; place < places.y; place++) {
-        let point = treePoints_get(tree.offset + place);
-        if (point.index < NON_FINITE) { ${visit}(state, point, place); }
-      }
-    }
+    if (reached) { ${visit}(state, tree.offset + nodePlaces(tree, walk.node)); }
     if (walk.trail != 0u) { walk = backtrack(walk); }
   }
 }`;
