@@ -53,7 +53,7 @@ fn ${name}(value: vec4f) -> vec4f {
 /**
  * Reductions of four floats at once, in a fixed order, over at most 256 lanes. Between them, and
  * between barriers, `vectors` is free for other uses. They keep subgroup operations out of a shader:
- * with those, NVIDIA's driver 580 has given wrong results for `fitHulls`.
+ * they are the suspected cause of wrong results from `fitHulls` on NVIDIA's driver 580.
  */
 export const REDUCTIONS = /* wgsl */ `
 const VECTOR_ROOM = 256u;

@@ -3,6 +3,8 @@
  * Atomics order each bin, and no result depends on that order.
  */
 export const BIN = /* wgsl */ `
+var<workgroup> runSizes: array<u32, LANES>;
+
 /** Answers the queries that reach no leaf, and gives each of the others a bin and a rank in it. */
 fn binQueries(group: u32) {
   // A leaf that has several bins spreads its atomics over them.
@@ -27,13 +29,15 @@ fn sumBins(group: u32) {
   const RUN = BIN_COUNT / LANES;
   var size = 0u;
   for (var k = 0u; k < RUN; k++) { size += binSizes_get(lane * RUN + k); }
-  var total: u32;
-  var next = groupScan(size, &total);
+  runSizes[lane] = size;
+  workgroupBarrier();
+  var next = 0u;
+  for (var i = 0u; i < LANES; i++) { next += select(0u, runSizes[i], i < lane); }
   for (var k = 0u; k < RUN; k++) {
     binStarts_set(lane * RUN + k, next);
     next += binSizes_get(lane * RUN + k);
   }
-  if (lane == 0u) { binStarts_set(BIN_COUNT, total); }
+  if (lane == LANES - 1u) { binStarts_set(BIN_COUNT, next); }
 }
 
 fn orderQueries(group: u32) {
