@@ -1,12 +1,13 @@
 // Decomposes on a device of its own, since building a graph would stall the page's thread.
+import type {Device} from '@luma.gl/core';
 import {expose} from 'comlink';
 import {type Decomposition, decompose, type Hull} from 'luma-convex';
 import {createDevice, describeAdapter, LOST_DEVICE} from '../device.js';
 import type {Surface} from '../pack-meshes.js';
 import type {Settings} from '../settings.js';
 import {type LoadedMesh, placeHulls} from '../unit-space.js';
-import {Compiler} from './compiler.js';
-import {findWorstError, type GPU, repair, type WorstError} from './worst-error.js';
+import {ShaderQueue} from './shader-queue.js';
+import {findWorstError, repair, type WorstError} from './worst-error.js';
 
 export type Outcome = {
   result: Decomposition;
@@ -21,7 +22,7 @@ export type Outcome = {
 export type Report =
   {kind: 'compiling' | 'decomposing'; progress: number} | {kind: 'hulls'; outcome: Outcome};
 
-type Context = GPU & {fault?: Error};
+type Context = {device: Device; shaders: ShaderQueue; fault?: Error};
 
 let context: Context | undefined;
 let subject: {mesh: LoadedMesh; solid?: Surface};
@@ -35,7 +36,7 @@ async function getContext(): Promise<Context> {
     return true;
   };
   const device = await createDevice({onError});
-  const created: Context = {device, compiler: new Compiler(device.handle as GPUDevice)};
+  const created: Context = {device, shaders: new ShaderQueue(device.handle as GPUDevice)};
   context = created;
   return created;
 }
@@ -43,15 +44,15 @@ async function getContext(): Promise<Context> {
 async function run(settings: Settings, signal: AbortSignal, report: (report: Report) => unknown) {
   signal.throwIfAborted();
   const [current, gpu] = [subject, await getContext()];
-  const {device, compiler} = gpu;
+  const {device, shaders} = gpu;
   const onProgress = (progress: number) => report({kind: 'decomposing', progress});
-  compiler.onProgress = progress => report({kind: 'compiling', progress});
-  compiler.milliseconds = 0;
+  shaders.onProgress = progress => report({kind: 'compiling', progress});
+  shaders.milliseconds = 0;
   try {
     gpu.fault = undefined;
     const start = performance.now();
     const result = await decompose(device, current.mesh, {...settings, signal, onProgress});
-    const compileMilliseconds = compiler.milliseconds;
+    const compileMilliseconds = shaders.milliseconds;
     const times = {
       milliseconds: performance.now() - start - compileMilliseconds,
       compileMilliseconds
@@ -65,10 +66,10 @@ async function run(settings: Settings, signal: AbortSignal, report: (report: Rep
     });
 
     signal.throwIfAborted();
-    compiler.onProgress = undefined;
-    current.solid ??= await repair(gpu, current.mesh);
+    shaders.onProgress = undefined;
+    current.solid ??= await repair(device, current.mesh);
     signal.throwIfAborted();
-    const worst = await findWorstError(gpu, current.solid, unitHulls);
+    const worst = await findWorstError(device, current.solid, unitHulls);
     if (gpu.fault) throw gpu.fault;
     return worst;
   } catch (error) {

@@ -2,6 +2,7 @@
 import type {Device} from '@luma.gl/core';
 import {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
 import {
+  compileShaders,
   GPUHausdorff,
   GPUMeshRepair,
   HausdorffResult,
@@ -19,10 +20,6 @@ import {
 import {packMeshes, type Surface} from '../pack-meshes.js';
 import type {LoadedMesh} from '../unit-space.js';
 
-import type {Compiler} from './compiler.js';
-
-export type GPU = {device: Device; compiler: Compiler};
-
 /** `point` is on hull number `hull`, and `nearest` is on the solid. */
 export type WorstError = {distance: number; point: number[]; nearest: number[]; hull: number};
 
@@ -32,15 +29,10 @@ const MOST_HULLS = 127;
 const FLOOR = 0.002;
 
 /** Runs a graph once, reads some of its buffers, and destroys them all. */
-async function runOnce<B extends Buffers>(
-  {compiler}: GPU,
-  graph: Graph,
-  buffers: B,
-  names: (keyof B)[]
-) {
+async function runOnce<B extends Buffers>(graph: Graph, buffers: B, names: (keyof B)[]) {
+  await compileShaders(graph);
   const compiled = graph.compile();
   try {
-    await compiler.finish();
     const encoder = graph.device.createCommandEncoder();
     compiled.encode(encoder, NO_PARAMETERS);
     graph.device.submit(encoder.finish());
@@ -53,8 +45,8 @@ async function runOnce<B extends Buffers>(
 }
 
 /** The closed solid that the decomposition works on. `room` is its vertices and triangles. */
-export async function repair(gpu: GPU, mesh: LoadedMesh, room = [1, 1]): Promise<Surface> {
-  const graph: Graph = new GPUCommandGraph(gpu.device, {id: 'solid'});
+export async function repair(device: Device, mesh: LoadedMesh, room = [1, 1]): Promise<Surface> {
+  const graph: Graph = new GPUCommandGraph(device, {id: 'solid'});
   const buffers = createBuffers(graph, {
     positions: ['float32x3', mesh.unitPositions],
     triangles: ['uint32x3', mesh.indices],
@@ -65,12 +57,12 @@ export async function repair(gpu: GPU, mesh: LoadedMesh, room = [1, 1]): Promise
     totals: ['uint32', 2]
   });
   new GPUMeshRepair(getViews(buffers)).addToGraph(graph);
-  const [totals, positions, indices] = await runOnce(gpu, graph, buffers, [
+  const [totals, positions, indices] = await runOnce(graph, buffers, [
     'totals',
     'outputPositions',
     'outputTriangles'
   ]);
-  if (totals[1] > room[1]) return repair(gpu, mesh, [...totals]);
+  if (totals[1] > room[1]) return repair(device, mesh, [...totals]);
   return {positions: new Float32Array(positions.buffer), indices};
 }
 
@@ -91,14 +83,14 @@ function getHeight({planes}: Hull, [x, y, z]: number[]): number {
  * buries the seams between hulls, and is itself at no distance: only what stands off it counts.
  */
 export async function findWorstError(
-  gpu: GPU,
+  device: Device,
   solid: Surface,
   hulls: Hull[]
 ): Promise<WorstError | undefined> {
   const suspects = hulls.toSorted((a, b) => b.concavity - a.concavity).slice(0, MOST_HULLS);
   const {positions, indices, rows} = packMeshes([solid, ...suspects]);
   const size = suspects.length + 1;
-  const graph: Graph = new GPUCommandGraph(gpu.device, {id: 'worst-error'});
+  const graph: Graph = new GPUCommandGraph(device, {id: 'worst-error'});
   const buffers = createBuffers(graph, {
     positions: ['float32x3', positions],
     triangles: ['uint32x3', indices],
@@ -113,7 +105,7 @@ export async function findWorstError(
     ...{first: side, second: side, pairs, results},
     ...{floor: FLOOR, tolerance: FLOOR / 2, relativeTolerance: 0.03, maxSamples: 500_000}
   }).addToGraph(graph);
-  const [words] = await runOnce(gpu, graph, buffers, ['results']);
+  const [words] = await runOnce(graph, buffers, ['results']);
   const [{distance, point, nearest, status}] = HausdorffResult.decode(words);
   if (status > HausdorffStatus.unconverged) throw new Error('The mesh is too large to search');
   if (distance < FLOOR) return undefined;
