@@ -43,7 +43,10 @@ export default defineConfig({
     ],
     sidebar: createSidebar(pages),
     outline: [2, 3],
-    search: {provider: 'local', options: {detailedView: true}}
+    search: {
+      provider: 'local',
+      options: {detailedView: true, miniSearch: {searchOptions: {combineWith: 'AND'}}}
+    }
   },
   vite: {
     publicDir: join(ROOT, 'website/public'),

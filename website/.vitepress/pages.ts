@@ -52,7 +52,13 @@ function createExamplePages(): Page[] {
       );
       const name = posix.basename(path);
       const frame = `<iframe class="example ${name}" title="The example" src="../live/${name}/index.html"></iframe>`;
-      const parts = ['---\naside: false\n---', `# ${title}`, summary, frame, '## Source'];
+      const parts = [
+        '---\naside: false\nsearch: false\n---',
+        `# ${title}`,
+        summary,
+        frame,
+        '## Source'
+      ];
       const page = createPage(`${path}.md`, [...parts, quoteSource(path, true)].join('\n\n'));
       return {page, entry: `## [${title}](${name}.md)\n\n${summary}`};
     });

@@ -33,6 +33,11 @@ export class Stage {
     watch([this.camera, this.look, () => [state.mesh, state.outcome, state.worst]], () =>
       this.#redraw()
     );
+    // Samples have y up.
+    watch(
+      () => state.sample,
+      sample => sample && Object.assign(this.look, {isZUp: false})
+    );
     // Balls belong to the hulls that they fell on, where those stood.
     watch(
       [() => state.outcome, () => this.look.isZUp, () => this.look.explode > 0],
