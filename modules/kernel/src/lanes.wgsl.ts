@@ -2,15 +2,18 @@
  * Cooperation between the LANES invocations of a workgroup. Every `group…` and `uniform…` function
  * holds barriers for workgroup memory, must be called by all lanes, and returns a uniform value
  * (`groupScan` returns its total through the pointer). Sums are taken in a fixed order.
+ *
+ * They go through workgroup memory even where there are subgroups. Built on subgroup operations
+ * they were some 7% faster, but gave wrong sums in two large shaders on NVIDIA's driver 580.
  */
 
 const REDUCTIONS = [
-  ['groupSum', 'u32', 'subgroupAdd', 'a + b'],
-  ['groupMin', 'u32', 'subgroupMin', 'min(a, b)'],
-  ['groupMax', 'u32', 'subgroupMax', 'max(a, b)'],
-  ['groupSumF32', 'f32', 'subgroupAdd', 'a + b'],
-  ['groupMinF32', 'f32', 'subgroupMin', 'min(a, b)'],
-  ['groupMaxF32', 'f32', 'subgroupMax', 'max(a, b)']
+  ['groupSum', 'u32', 'a + b'],
+  ['groupMin', 'u32', 'min(a, b)'],
+  ['groupMax', 'u32', 'max(a, b)'],
+  ['groupSumF32', 'f32', 'a + b'],
+  ['groupMinF32', 'f32', 'min(a, b)'],
+  ['groupMaxF32', 'f32', 'max(a, b)']
 ] as const;
 
 const COMMON = /* wgsl */ `
@@ -82,89 +85,60 @@ fn mixBits(value: u32) -> u32 {
 }
 `;
 
-const WITH_SUBGROUPS = /* wgsl */ `
-const MOST_SUBGROUPS = max(1u, LANES / LEAST_SUBGROUP_WIDTH);
+const SUBGROUP_LANES = /* wgsl */ `
 var<private> subgroupWidth: u32;
 var<private> subgroupLane: u32;
 var<private> subgroupIndex: u32;
-var<workgroup> subgroupTickets: atomic<u32>;
-var<workgroup> lanePartials: array<u32, MOST_SUBGROUPS>;
 
 /** WGSL does not say which invocations form a subgroup, so lanes are numbered by subgroup. */
-fn numberLanes(width: u32, position: u32) {
-  var ticket = 0u;
-  if (position == 0u) { ticket = atomicAdd(&subgroupTickets, 1u); }
+fn numberLanes(index: u32, width: u32, position: u32) {
+  subgroupIndex = index;
   subgroupWidth = width;
   subgroupLane = position;
-  subgroupIndex = subgroupBroadcastFirst(ticket);
-  lane = subgroupIndex * width + position;
-  // In a shader with no barrier, SwiftShader gives every subgroup the first ticket.
-  workgroupBarrier();
+  lane = index * width + position;
 }
-
-// Nothing promises that lanes which diverged have met again, so each of these begins with a
-// barrier. The partials are combined by plain loads: NVIDIA's driver 580 has miscompiled a second
-// subgroup operation there.
-fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
-  workgroupBarrier();
-  var before = subgroupExclusiveAdd(value);
-  if (subgroupLane == subgroupWidth - 1u) { lanePartials[subgroupIndex] = before + value; }
-  workgroupBarrier();
-  for (var i = 0u; i < MOST_SUBGROUPS; i++) {
-    before += select(0u, lanePartials[i], i < subgroupIndex);
-  }
-  if (lane == LANES - 1u) { laneSlot = before + value; }
-  *total = workgroupUniformLoad(&laneSlot);
-  return before;
-}
-${REDUCTIONS.map(
-  ([name, type, builtin, combine]) => /* wgsl */ `
-fn ${name}(value: ${type}) -> ${type} {
-  workgroupBarrier();
-  var a = ${builtin}(value);
-  if (subgroupLane == 0u) { lanePartials[subgroupIndex] = bitcast<u32>(a); }
-  workgroupBarrier();
-  if (lane == 0u) {
-    for (var i = 1u; i < MOST_SUBGROUPS; i++) {
-      let b = bitcast<${type}>(lanePartials[i]);
-      a = select(a, ${combine}, i * subgroupWidth < LANES);
-    }
-  }
-  return bitcast<${type}>(uniformU32(bitcast<u32>(a)));
-}`
-).join('')}
 `;
 
-const WITHOUT_SUBGROUPS = /* wgsl */ `
-const LANE_RUN = 16u;
-var<workgroup> lanePartials: array<u32, LANES>;
+const GROUP_OPERATIONS = /* wgsl */ `
+// Two levels of about equal length. Every loop has a constant count, so that it is unrolled.
+const LANE_RUN = 1u << (firstLeadingBit(LANES) / 2u);
+const LANE_RUNS = LANES / LANE_RUN;
+// After each run is a word for the sum before it, which also keeps the runs in different banks.
+// A lane first writes only its own word, so a slower lane may still be reading the last scan.
+var<workgroup> lanePartials: array<u32, LANES + LANE_RUNS>;
 
 fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
-  lanePartials[lane] = value;
+  let run = lane / LANE_RUN;
+  lanePartials[lane + run] = value;
   workgroupBarrier();
-  if (lane < LANES / LANE_RUN) {
+  if (lane < LANE_RUNS) {
     var sum = 0u;
-    for (var i = lane * LANE_RUN; i < (lane + 1u) * LANE_RUN; i++) {
-      sum += lanePartials[i];
-      lanePartials[i] = sum;
+    for (var i = 0u; i < LANE_RUN; i++) {
+      sum += lanePartials[lane * (LANE_RUN + 1u) + i];
+      lanePartials[lane * (LANE_RUN + 1u) + i] = sum;
     }
   }
   workgroupBarrier();
-  var through = lanePartials[lane];
-  for (var i = LANE_RUN - 1u; i < lane; i += LANE_RUN) { through += lanePartials[i]; }
-  if (lane == LANES - 1u) { laneSlot = through; }
+  if (lane == 0u) {
+    var sum = 0u;
+    for (var i = 0u; i < LANE_RUNS; i++) {
+      lanePartials[i * (LANE_RUN + 1u) + LANE_RUN] = sum;
+      sum += lanePartials[i * (LANE_RUN + 1u) + LANE_RUN - 1u];
+    }
+    laneSlot = sum;
+  }
   *total = workgroupUniformLoad(&laneSlot);
-  return through - value;
+  return lanePartials[run * (LANE_RUN + 1u) + LANE_RUN] + lanePartials[lane + run] - value;
 }
 ${REDUCTIONS.map(
-  ([name, type, , combine]) => /* wgsl */ `
+  ([name, type, combine]) => /* wgsl */ `
 fn ${name}(value: ${type}) -> ${type} {
   var a = value;
-  lanePartials[lane] = bitcast<u32>(a);
+  lanePartials[lane + lane / LANE_RUN] = bitcast<u32>(a);
   workgroupBarrier();
   if (lane < LANE_RUN) {
-    for (var i = lane + LANE_RUN; i < LANES; i += LANE_RUN) {
-      let b = bitcast<${type}>(lanePartials[i]);
+    for (var i = 1u; i < LANE_RUNS; i++) {
+      let b = bitcast<${type}>(lanePartials[i * (LANE_RUN + 1u) + lane]);
       a = ${combine};
     }
     lanePartials[lane] = bitcast<u32>(a);
@@ -181,6 +155,4 @@ fn ${name}(value: ${type}) -> ${type} {
 ).join('')}
 `;
 
-export function getLaneSource(subgroups: boolean): string {
-  return COMMON + (subgroups ? WITH_SUBGROUPS : WITHOUT_SUBGROUPS);
-}
+export const LANE_SOURCE = COMMON + SUBGROUP_LANES + GROUP_OPERATIONS;

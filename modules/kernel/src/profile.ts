@@ -9,7 +9,6 @@ export type Profile = {
   /** Most workgroups in a dispatch. Shaders stride over their work. */
   readonly groups: number;
   readonly subgroups: boolean;
-  readonly leastSubgroupWidth: number;
 };
 
 /** The most workgroup memory that a wide step takes for each lane. */
@@ -32,9 +31,9 @@ export function getProfile(device: Device): Profile {
     device.info.gpuType === 'cpu'
       ? {lanes: 32, wideLanes: 32, groups: 16}
       : {lanes: 256, wideLanes: getWideLanes(device), groups: 512};
-  const subgroups = device.features.has('subgroups');
-  const leastSubgroupWidth = device.info.subgroupMinSize || 4;
-  return profiles.get(device) ?? {...shape, subgroups, leastSubgroupWidth};
+  const subgroups =
+    device.features.has('subgroups') && navigator.gpu.wgslLanguageFeatures.has('subgroup_id');
+  return profiles.get(device) ?? {...shape, subgroups};
 }
 
 /** Overrides the shape, so that a software driver can run the shaders a GPU would. */

@@ -21,6 +21,7 @@ export type Pace = {
 
 /** Dawn makes a staging buffer for each larger write, and reuses one for smaller ones. */
 const UPLOAD_BYTES = 2 ** 21;
+const STEPS_AHEAD = 8;
 const PAGE_BYTES = 4096;
 
 function upload(target: Buffer, {buffer, byteOffset, byteLength}: ArrayBufferView): void {
@@ -120,20 +121,22 @@ export class Runner<L extends Layout = Layout> {
       maximumCommandCount: pace.dispatches
     });
     const {queue} = getNativeDevice(this.device);
-    let running = Promise.resolve(0);
-    for (let first = true; !execution.completed; first = false) {
+    // Steps wait behind the one that is awaited, so a GPU has work while this thread is busy.
+    const ahead = this.device.info.gpuType === 'cpu' ? 1 : STEPS_AHEAD;
+    const running: Promise<number>[] = [];
+    for (let first = true; !execution.completed || running.length > 1; first = false) {
       pace.signal?.throwIfAborted();
-      const {progress} = await this.#send(first ? uploads : {}, undefined, encoder =>
-        execution.encodeNext(encoder, {parameters: undefined})
-      );
-      // One step is always queued behind the one that is awaited, so the GPU never idles.
-      const previous = running;
-      running = queue.onSubmittedWorkDone().then(
-        () => progress,
-        () => progress
-      );
-      const done = await previous;
-      pace.onProgress?.(done);
+      if (!execution.completed) {
+        const {progress} = await this.#send(first ? uploads : {}, undefined, encoder =>
+          execution.encodeNext(encoder, {parameters: undefined})
+        );
+        const report = (): number => progress;
+        running.push(queue.onSubmittedWorkDone().then(report, report));
+      }
+      if (running.length > (execution.completed ? 1 : ahead)) {
+        const done = await (running.shift() as Promise<number>);
+        pace.onProgress?.(done);
+      }
     }
   }
 

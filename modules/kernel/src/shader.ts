@@ -1,5 +1,5 @@
 import {Access, type Accessor, getAccessors} from './accessors.js';
-import {getLaneSource} from './lanes.wgsl.js';
+import {LANE_SOURCE} from './lanes.wgsl.js';
 import type {Profile} from './profile.js';
 import type {Program} from './program.js';
 import {defineStruct, type Fields, type Struct} from './struct.js';
@@ -62,8 +62,8 @@ function getViewFunctions(program: Program): string {
 function getMain(entry: string, subgroups: boolean): string {
   const [inputs, numbering] = subgroups
     ? [
-        '@builtin(subgroup_size) width: u32, @builtin(subgroup_invocation_id) position: u32',
-        'numberLanes(width, position);'
+        '@builtin(subgroup_id) index: u32, @builtin(subgroup_size) width: u32, @builtin(subgroup_invocation_id) position: u32',
+        'numberLanes(index, width, position);'
       ]
     : ['@builtin(local_invocation_index) index: u32', 'lane = index;'];
   return `@compute @workgroup_size(LANES)
@@ -72,7 +72,7 @@ fn main(@builtin(workgroup_id) id: vec3u, ${inputs}) { ${numbering} ${entry}(id.
 
 function link(program: Program, entry: string, profile: Profile): Kernel {
   const {declarations, functions} = splitFunctions(
-    getLaneSource(profile.subgroups) + getViewFunctions(program) + program.source
+    LANE_SOURCE + getViewFunctions(program) + program.source
   );
   const views = Object.entries(program.views);
   const accessors = new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)]));
@@ -117,9 +117,10 @@ function link(program: Program, entry: string, profile: Profile): Kernel {
       return `@group(0) @binding(${index + 1}) ${variable};`;
     });
     return [
-      subgroups ? 'enable subgroups;\ndiagnostic(off, subgroup_uniformity);' : '',
+      subgroups
+        ? 'enable subgroups;\nrequires subgroup_id;\ndiagnostic(off, subgroup_uniformity);'
+        : '',
       `const LANES = ${profile.lanes}u;`,
-      `const LEAST_SUBGROUP_WIDTH = ${profile.leastSubgroupWidth}u;`,
       ...[params, ...structs].map(declareStruct),
       '@group(0) @binding(0) var<uniform> params: Params;',
       ...bindings,
@@ -147,7 +148,7 @@ const kernels = new WeakMap<Program, Map<string, Kernel>>();
 export function getKernel(program: Program, entry: string, profile: Profile): Kernel {
   const linked = kernels.get(program) ?? new Map<string, Kernel>();
   kernels.set(program, linked);
-  const key = `${entry} ${profile.lanes} ${profile.subgroups} ${profile.leastSubgroupWidth}`;
+  const key = `${entry} ${profile.lanes} ${profile.subgroups}`;
   const kernel = linked.get(key) ?? link(program, entry, profile);
   linked.set(key, kernel);
   return kernel;

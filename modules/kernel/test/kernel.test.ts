@@ -1,9 +1,10 @@
-import {expect, test} from 'vitest';
-import {describeOnDevices} from '../../../test/support/devices.js';
+import {describe, expect, test, vi} from 'vitest';
+import {describeOnDevices, useDevice} from '../../../test/support/devices.js';
 import {Harness} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
 import {
   addPass,
+  compileShaders,
   createViews,
   defineProgram,
   defineStruct,
@@ -123,5 +124,21 @@ describeOnDevices('kernel', context => {
     expect(() => validateViews('op', {a: [view, 'uint32']}, {b: [view, 'uint32']})).toThrow(
       /b must not overlap a/
     );
+  });
+});
+
+describe('compileShaders', () => {
+  const context = useDevice();
+
+  test('leaves the graph nothing to compile', async () => {
+    const harness = new Harness(context.device);
+    const views = {first: harness.output('uint32', 256), second: harness.output('uint32', 1)};
+    addPass(harness.graph, {id: 'fill', operation: 'Test', program, views, steps: ['fill']});
+    await compileShaders(harness.graph);
+    const blocking = vi.spyOn(GPUDevice.prototype, 'createComputePipeline');
+    harness.run();
+    expect(blocking).not.toHaveBeenCalled();
+    blocking.mockRestore();
+    expect((await harness.read(views.first))[7]).toBe(7);
   });
 });
