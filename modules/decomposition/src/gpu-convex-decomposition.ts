@@ -22,7 +22,7 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     rounds?: number;
     /** Rounds of merging alone. Refining merges too. Default: 8 less `refineRounds`, at least 2. */
     mergeRounds?: number;
-    /** Rounds of moving cuts to save hulls. Default: 0, 10 or 20, by `effort`. */
+    /** Rounds of moving cuts to save hulls. Default: 0, 10 or 14, by `effort`. */
     refineRounds?: number;
     /**
      * Runs of each mesh, side by side, of which the best is kept. Default: 4 for `best`, else 2

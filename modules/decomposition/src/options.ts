@@ -7,7 +7,7 @@ import {Sizes} from './state.js';
 export const EFFORTS = {
   fast: {refineRounds: 0, runs: 1},
   balanced: {refineRounds: 10, runs: 1},
-  best: {refineRounds: 20, runs: 4}
+  best: {refineRounds: 14, runs: 4}
 } as const;
 
 export type Effort = keyof typeof EFFORTS;

@@ -117,7 +117,7 @@ export class Stages<Parameters> {
     this.#tree(`${stage}-parts`, {...this.#store, meshes: this.#views.measuredMeshes});
     this.#steps(stage, ['countTrials', single('listSides'), 'listTrials', 'gatherTrials']);
     this.#measureTrials(stage, {});
-    this.#steps(stage, [single('commitMoves')], {}, EXTENTS);
+    this.#steps(stage, [single('commitMoves'), 'keepHulls'], {}, EXTENTS);
     this.#heap(`${stage}-freed`, 'collect');
   }
 

@@ -39,7 +39,7 @@ export const Part = defineStruct('Part', {
   /** Cuts in a row that made little difference. */
   stalls: 'u32',
   hullVolume: 'f32',
-  /** Offset and count of stored points that span its hull. */
+  /** Offset and count of stored points. Those of a cluster's members together span its hull. */
   points: 'vec2u',
   /** The next member of its cluster. */
   next: 'u32'

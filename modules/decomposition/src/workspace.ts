@@ -144,6 +144,9 @@ export function createWorkspace<Parameters>(
 ): Workspace {
   const layouts = getLayouts(capacities, getProfile(graph.device).groups);
   const {splitWork, searchWork, searchCounters, ...owned} = layouts;
+  // A pool that grew later would leave these views in a buffer of their own.
+  const hullWords = 32 * capacities.work + 80 * capacities.parts;
+  borrowScratch(graph, 'work', {reserved: ['uint32', hullWords]});
   return Object.assign(
     borrowScratch(graph, 'work', splitWork),
     borrowScratch(graph, 'work', searchWork),

@@ -16,7 +16,7 @@ import {
   toTypedMesh,
   translate
 } from '../../../test/support/shapes.js';
-import {pegBoard} from '../../../test/support/solids.js';
+import {pegBoard, staircase} from '../../../test/support/solids.js';
 import {createNodeDevice} from '../../node/src/index.js';
 import {decompose, decomposeBatch} from '../src/index.js';
 
@@ -68,6 +68,21 @@ describe('decompose', () => {
     expect(errors).toEqual(errors.toSorted((a, b) => b - a));
     expect(errors[0]).toBeLessThan(1);
     expect(errors[2]).toBeGreaterThan(0.05);
+  });
+
+  test('a low cap cuts a ring into even arcs', async () => {
+    const {concavity} = await check(torus(), {...FAST, maxHulls: 4});
+    // The chord of a quarter of the inner circle, in a frame where the outer radius is 1.
+    expect(concavity).toBeLessThan((1.25 * 0.7 * (1 - Math.SQRT1_2)) / 1.3);
+  });
+
+  test("the search's parameters have their effects", async () => {
+    const count = async (mesh, options) => (await check(mesh, options)).hulls.length;
+    const ring = await count(torus(), FAST);
+    expect(await count(torus(), {...FAST, volumeWeight: 1})).toBeGreaterThan(ring);
+    const stairs = rotate(staircase(3), [0.4, 0.9, 0.2]);
+    expect(await count(stairs, {...FAST, cutPlanes: 1})).toBe(3);
+    expect(await count(stairs, {...FAST, cutPlanes: 1, concaveEdges: 0})).toBeGreaterThan(3);
   });
 
   test('maxVertices holds, and its growth is reported', async () => {
@@ -200,7 +215,9 @@ describe('decompose', () => {
       'effort',
       'maxHulls',
       'maxVertices',
-      'thickness'
+      'thickness',
+      'cutPlanes',
+      'movePlanes'
     ]) {
       for (const value of [0, -1, Number.NaN, 1e99, 'many']) {
         await refuse(

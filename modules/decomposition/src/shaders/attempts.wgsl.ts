@@ -1,6 +1,6 @@
 /**
- * Tries the most promising moves by really cutting, and keeps those whose two trials pass. Each
- * step is one workgroup. Attempt m builds its sides as clusters after the real ones, and they are
+ * Tries the most promising moves by really cutting, and keeps those whose two trials pass.
+ * Attempt m builds its sides as clusters after the real ones, and they are
  * trials 2m and 2m + 1. The round's merges are the trials after those.
  */
 export const ATTEMPTS = /* wgsl */ `
@@ -187,18 +187,50 @@ fn commitMoves(group: u32) {
   }
   storageBarrier();
   if (lane == 0u) { progress_partCount_set(0u, next.x); }
+}
 
-  for (var row = lane; row < 2u * total * SIZE_EXTENT_AXES; row += LANES) {
-    let trial = row / SIZE_EXTENT_AXES;
-    if (bids_won(trial / 2u) == 0u) { continue; }
-    let axis = extentAxes_get(row % SIZE_EXTENT_AXES);
-    let hull = hullMeshes_get(trial);
-    var extent = vec2f(-FLOAT_MAX);
-    for (var i = 0u; i < hull.y; i++) {
-      extent = max(extent, dot(axis, hullPositions_get(hull.x + i)) * vec2f(1.0, -1.0));
-    }
+/** One lane's work. The side's first part will hold the hull's vertices, and the rest none. */
+fn reservePoints(trial: u32, cluster: u32, size: u32) -> u32 {
+  let offset = heapAllocate(size);
+  if (offset == HEAP_FAILED) {
+    runOutOfMemory(clusters_mesh(cluster));
+    needWork(0u, storeTriangles_length() + 1u);
+    return offset;
+  }
+  let side = clusters_get(sideCluster(trial));
+  let head = clusters_head(cluster);
+  for (var part = head + 1u; part < head + side.memberCount; part++) {
+    parts_points_set(part, vec2u(partMeshes_get(part).x, 0u));
+  }
+  parts_points_set(head, vec2u(offset, size));
+  clusters_pointCount_set(cluster, clusters_pointCount(cluster) - side.pointCount + size);
+  return offset;
+}
+
+/**
+ * Each new cluster takes its extents from its hull, whose vertices also stand for those of its new
+ * parts. That holds until it is cut again, when its parts' children bring all of theirs.
+ */
+fn keepHulls(group: u32) {
+  let total = uniformU32(2u * attemptCount_get(0u));
+  for (var trial = group; trial < total; trial += groupCount()) {
+    if (uniformBool(bids_won(trial / 2u) == 0u)) { continue; }
     let cluster = moves_clusters(attempts_row(trial / 2u))[1u + trial % 2u];
-    extents_set(cluster * SIZE_EXTENT_AXES + row % SIZE_EXTENT_AXES, extent);
+    let hull = hullMeshes_get(trial);
+    var reserved = 0u;
+    if (lane == 0u) { reserved = reservePoints(trial, cluster, hull.y); }
+    let offset = uniformU32(reserved);
+    for (var i = lane; i < hull.y && offset != HEAP_FAILED; i += LANES) {
+      storePositions_set(offset + i, hullPositions_get(hull.x + i));
+    }
+    for (var axis = lane; axis < SIZE_EXTENT_AXES; axis += LANES) {
+      var extent = vec2f(-FLOAT_MAX);
+      for (var i = 0u; i < hull.y; i++) {
+        let along = dot(extentAxes_get(axis), hullPositions_get(hull.x + i));
+        extent = max(extent, along * vec2f(1.0, -1.0));
+      }
+      extents_set(cluster * SIZE_EXTENT_AXES + axis, extent);
+    }
   }
 }
 `;
