@@ -6,11 +6,9 @@ import {context as createBundler} from 'esbuild';
 import {chromium} from 'playwright-core';
 import {afterAll, afterEach, beforeAll, expect} from 'vitest';
 import {explainMissingChromium, findChromium} from '../scripts/chromium.js';
+import {WEBGPU_FLAGS} from './support/browser.js';
 
 const BASE = '/some/path/';
-const FLAGS =
-  '--enable-unsafe-webgpu --use-webgpu-adapter=swiftshader --enable-features=Vulkan ' +
-  '--use-vulkan=swiftshader --use-angle=swiftshader --disable-quic';
 
 /**
  * Builds the website, serves it on loopback under a sub-path, and opens one `page`. A test fails if
@@ -32,7 +30,7 @@ export function useWebsite() {
     server = await createBundler({});
     const {port} = await server.serve({host: '127.0.0.1', port: 0, servedir: root});
     site.url = `http://127.0.0.1:${port}${BASE}`;
-    browser = await chromium.launch({...found, args: FLAGS.split(' ')});
+    browser = await chromium.launch({...found, args: [...WEBGPU_FLAGS, '--disable-quic']});
     const context = await browser.newContext({
       viewport: {width: 1000, height: 860},
       reducedMotion: 'reduce',

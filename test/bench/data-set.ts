@@ -9,12 +9,13 @@ import {localize} from '../../modules/decomposition/src/localize.js';
 import {decomposeBatch} from '../../modules/index.js';
 import {WORKER_URL} from '../../modules/node/src/command/file-threads.js';
 import {runCommand} from '../../modules/node/src/command/run-command.js';
-import {getPoints, rippledTorus} from '../support/shapes.js';
+import {getPoints} from '../support/shapes.js';
+import {createRing} from './meshes.js';
 
 function generate(folder, count) {
-  const shape = rippledTorus(10_000);
-  const points = getPoints(shape);
-  const faces = getPoints({positions: shape.indices}).map(
+  const shape = createRing(10_000);
+  const points = getPoints({positions: [...shape.positions]});
+  const faces = getPoints({positions: [...shape.indices]}).map(
     corners => `f ${corners.map(corner => corner + 1).join(' ')}\n`
   );
   const faceText = faces.join('');
@@ -29,7 +30,7 @@ function generate(folder, count) {
       .rotateX(index);
     let text = '';
     for (const [x, y, z] of points) {
-      const point = turn.transformAsVector([x * (1 + 0.3 * stretch), y, z + 0.3 * bend * x * y]);
+      const point = turn.transformAsVector([x * (1 + 0.05 * stretch), y, z + 0.3 * bend * x * y]);
       text += `v ${round(point[0])} ${round(point[1])} ${round(point[2])}\n`;
     }
     writeFileSync(join(folder, `${index}.obj`), text + faceText);

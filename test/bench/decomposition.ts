@@ -2,20 +2,33 @@ import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {CompiledPlan} from '../../modules/decomposition/src/compiled-plan.js';
+import {MOST_WORK} from '../../modules/decomposition/src/gpu-convex-decomposition.js';
 import {localize} from '../../modules/decomposition/src/localize.js';
-import {getFirstPlan} from '../../modules/decomposition/src/plan.js';
+import {getFirstPlan, getNextPlan} from '../../modules/decomposition/src/plan.js';
 import {decompose} from '../../modules/index.js';
 import {writeOBJ} from '../../modules/io/src/index.js';
 import {box, toTypedMesh} from '../support/shapes.js';
 import {mean, median, printRow, time} from './measure.js';
 import {loadMeshes} from './meshes.js';
 
-/** One more run, with a timestamp around every node, on a graph sized for this mesh alone. */
+/** The first graph, of those that `decompose` would try, that has room for this mesh alone. */
+async function createPlan(device, local, options) {
+  for (let wanted = getFirstPlan([local], options); ; ) {
+    const {result: plan, milliseconds: build} = await time(() =>
+      CompiledPlan.create(device, wanted)
+    );
+    await plan.runner.submit(CompiledPlan.getUploads([local]));
+    const {summary, meshes} = await plan.read([local]);
+    wanted = meshes[0].status && getNextPlan(wanted, summary, MOST_WORK);
+    if (!wanted) return {plan, build};
+    plan.destroy();
+  }
+}
+
+/** One more run, with a timestamp around every node. */
 async function profile(device, mesh, options) {
   const local = localize(mesh);
-  const {result: plan, milliseconds: build} = await time(() =>
-    CompiledPlan.create(device, getFirstPlan([local], options))
-  );
+  const {plan, build} = await createPlan(device, local, options);
   const {stats, preflight} = plan.runner.compiled;
   const queries = device.features.has('timestamp-query')
     ? device.createQuerySet({type: 'timestamp', count: 2 * stats.nodeOrder.length + 2})

@@ -3,6 +3,28 @@ import {extname, join, parse} from 'node:path';
 import {MESH_EXTENSIONS, readMesh} from '../../modules/io/src/index.js';
 import {CUP, rippledTorus, torus, toTypedMesh} from '../support/shapes.js';
 
+/** A wavy ring of at least so many triangles. It takes 15 hulls or more, however it is turned. */
+export function createRing(triangles) {
+  const sides = Math.ceil(Math.sqrt(triangles / 5));
+  const steps = Math.ceil(triangles / 2 / sides);
+  const positions = new Float32Array(3 * steps * sides);
+  const indices = new Uint32Array(6 * steps * sides);
+  const at = (step, side) => (step % steps) * sides + (side % sides);
+  for (let step = 0; step < steps; step++) {
+    const around = (2 * Math.PI * step) / steps;
+    for (let side = 0; side < sides; side++) {
+      const across = (2 * Math.PI * side) / sides;
+      const radius = (1 + 0.25 * Math.cos(across)) * (1 + 0.2 * Math.cos(5 * around));
+      const height = 0.25 * Math.sin(across) + 0.41 * Math.sin(4 * around);
+      const [a, b] = [at(step, side), at(step + 1, side)];
+      const [c, d] = [at(step + 1, side + 1), at(step, side + 1)];
+      positions.set([radius * Math.cos(around), radius * Math.sin(around), height], 3 * a);
+      indices.set([a, b, c, a, c, d], 6 * a);
+    }
+  }
+  return {positions, indices};
+}
+
 /** The meshes of a folder, or with none given some generated ones, as [name, mesh]. */
 export async function* loadMeshes(directory) {
   if (!directory) {

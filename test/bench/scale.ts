@@ -3,7 +3,7 @@ import {decompose, decomposeBatch} from '../../modules/index.js';
 import {createRandom} from '../support/random.js';
 import {mapPoints, rippledTorus, rotate, toTypedMesh} from '../support/shapes.js';
 import {median, printRow, time} from './measure.js';
-import {loadMeshes} from './meshes.js';
+import {createRing, loadMeshes} from './meshes.js';
 
 /** Distinct rings on a lattice, as one mesh. */
 function createScene(side, trianglesEach) {
@@ -60,7 +60,7 @@ export async function run(device, directory, {runs, options}) {
   const isSoftware = device.info.gpuType === 'cpu';
   // In rising order, so that no run inherits a larger graph.
   for (const size of isSoftware ? [1e3, 1e4] : [1e4, 1e5, 1e6, 2e6]) {
-    await measure(device, 'rippled torus', [toTypedMesh(rippledTorus(size))], runs, options);
+    await measure(device, 'ring', [createRing(size)], runs, options);
   }
   const side = isSoftware ? 2 : 10;
   const threshold = 0.05 / side;

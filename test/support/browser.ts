@@ -9,7 +9,7 @@ import {afterAll, afterEach, beforeAll, expect} from 'vitest';
 import {explainMissingChromium, findChromium} from '../../scripts/chromium.js';
 
 // WebGPU on Chromium's own software driver. With only the first two, a canvas stays blank.
-const WEBGPU_FLAGS = [
+export const WEBGPU_FLAGS = [
   '--enable-unsafe-webgpu',
   '--use-webgpu-adapter=swiftshader',
   '--enable-features=Vulkan',
