@@ -37,8 +37,7 @@ const read = page => readFileSync(page, 'utf8');
 const getBlocks = (page, language) =>
   [...read(page).matchAll(FENCE)].filter(match => match[1] === language).map(match => match[2]);
 
-const CHECKED = PAGES.filter(page => !/delaunay|voronoi|hull-query|hull-refit/.test(page));
-const SAMPLES = CHECKED.flatMap(page => {
+const SAMPLES = PAGES.flatMap(page => {
   const codes = [];
   for (const block of getBlocks(page, 'ts')) {
     codes.push(/^import /m.test(block) ? block : `${codes.pop() ?? ''}${block}`);
@@ -148,7 +147,7 @@ describe('other samples', () => {
     expect(data.qpos[2]).toBeCloseTo(0, 2);
   });
 
-  test.each(CHECKED)('the commands in %s exist', page => {
+  test.each(PAGES)('the commands in %s exist', page => {
     for (const [, name] of read(page).matchAll(/\bnpm run ([\w:]+)/g)) {
       expect(Object.keys(scripts)).toContain(name);
     }
