@@ -35,13 +35,13 @@ type Layout = ReturnType<typeof getLayout>;
 function toMass({
   volume,
   center,
-  inertia,
-  products
+  inertiaPerMass,
+  productsPerMass
 }: StructRow<typeof MassProperties.fields>): Mass {
   return {
     volume,
     centerOfMass: center as Mass['centerOfMass'],
-    inertia: [...inertia, ...products].map(entry => entry * volume) as Mass['inertia']
+    inertia: [...inertiaPerMass, ...productsPerMass].map(entry => entry * volume) as Mass['inertia']
   };
 }
 

@@ -4,7 +4,7 @@
  * (`groupScan` returns its total through the pointer). Sums are taken in a fixed order.
  *
  * They go through workgroup memory even where there are subgroups. Built on subgroup operations
- * they were some 7% faster, but gave wrong sums in two large shaders on NVIDIA's driver 580.
+ * they were little faster, and gave wrong results in large shaders on NVIDIA's driver 580.
  */
 
 const REDUCTIONS = [

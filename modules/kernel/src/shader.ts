@@ -62,7 +62,8 @@ function getViewFunctions(program: Program): string {
 function getMain(entry: string, subgroups: boolean): string {
   const [inputs, numbering] = subgroups
     ? [
-        '@builtin(subgroup_id) index: u32, @builtin(subgroup_size) width: u32, @builtin(subgroup_invocation_id) position: u32',
+        '@builtin(subgroup_id) index: u32, @builtin(subgroup_size) width: u32, ' +
+          '@builtin(subgroup_invocation_id) position: u32',
         'numberLanes(index, width, position);'
       ]
     : ['@builtin(local_invocation_index) index: u32', 'lane = index;'];

@@ -153,7 +153,7 @@ describe('GPUDelaunay', () => {
   test('gives up only the clouds that pass a limit', async () => {
     const clouds = [uniform(20), ring(2000), join(uniform(20), [2 ** 125, 0]), lattice(4)];
     const results = await run(context.device, clouds, () => ({searchLimit: 500}));
-    const nothing = {triangleCount: 0, hullCount: 0};
+    const nothing = {triangleCount: 0, hullPointCount: 0};
     expect(results[1]).toMatchObject({...nothing, status: DelaunayStatus.unfinished});
     expect(results[2]).toMatchObject({...nothing, status: DelaunayStatus.outOfRange});
     for (const index of [0, 3]) checkCloud(`${index}`, clouds[index], results[index]);

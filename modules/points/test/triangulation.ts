@@ -39,7 +39,7 @@ export function setUpTriangulation(device, clouds, getProps = () => ({})) {
         ...result,
         triangles: triangles.slice(...edges),
         halfedges: halfedges.slice(...edges),
-        hull: hull.slice(start, start + result.hullCount),
+        hull: hull.slice(start, start + result.hullPointCount),
         representatives: new Int32Array(representatives.slice(start, starts[cloud + 1]))
       };
     });

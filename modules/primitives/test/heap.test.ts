@@ -7,7 +7,7 @@ import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
 import {addPass, defineProgram} from '../../kernel/src/index.js';
 import {HEAP_SOURCE} from '../src/heap/heap.wgsl.js';
-import {GPUHeap, GPUHeapStatus} from '../src/heap/index.js';
+import {GPUHeap, HeapStatus} from '../src/heap/index.js';
 import {HeapModel} from './oracles/heap.js';
 
 const {FAILED} = GPUHeap;
@@ -84,7 +84,7 @@ class TestHeap {
 }
 
 describeOnWideDevices('GPUHeap', context => {
-  const {outOfMemory, invalidFree, notReset} = GPUHeapStatus;
+  const {outOfMemory, invalidFree, notReset} = HeapStatus;
 
   test('20,000 requests fill one run exactly, and coalesce back into it', async () => {
     const random = createRandom(1);

@@ -52,8 +52,10 @@ function expectMassOf(mesh, found, tolerance) {
     expect(Math.abs(found.center[k] - wanted.center[k])).toBeLessThan(
       tolerance * Math.sqrt(spread) + 1e-7 * Math.abs(wanted.center[k])
     );
-    expect(Math.abs(found.inertia[k] / wanted.inertia[k] - 1)).toBeLessThan(tolerance);
-    expect(Math.abs(found.products[k] - wanted.products[k])).toBeLessThan(tolerance * spread);
+    expect(Math.abs(found.inertiaPerMass[k] / wanted.inertia[k] - 1)).toBeLessThan(tolerance);
+    expect(Math.abs(found.productsPerMass[k] - wanted.products[k])).toBeLessThan(
+      tolerance * spread
+    );
   }
 }
 
@@ -99,7 +101,12 @@ describe('GPUMassProperties', () => {
 
   test('a brick has the textbook values', async () => {
     const [brick] = (await measure(context, [box([0, 0, 0], [1, 2, 3])])).results;
-    const values = [brick.volume, ...brick.center, ...brick.inertia, ...brick.products];
+    const values = [
+      brick.volume,
+      ...brick.center,
+      ...brick.inertiaPerMass,
+      ...brick.productsPerMass
+    ];
     [6, 0.5, 1, 1.5, 13 / 12, 10 / 12, 5 / 12, 0, 0, 0].forEach((value, index) => {
       expect(values[index]).toBeCloseTo(value, 5);
     });

@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {describeOnDevices} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
-import {GPUUnionFind, GPUUnionFindStatus} from '../src/union-find/index.js';
+import {GPUUnionFind, UnionFindStatus} from '../src/union-find/index.js';
 import {labelComponents} from './oracles/union-find.js';
 
 const range = (length, getItem = index => index) => Array.from({length}, (_, i) => getItem(i));
@@ -48,7 +48,7 @@ describeOnDevices('GPUUnionFind', context => {
     expect(await run({corners, links, segments, vertexRows})).toEqual({
       labels: expected.flatMap(labels => [...labels, SENTINEL]),
       componentCounts: expected.map(labels => new Set(labels).size),
-      statuses: graphs.map(() => GPUUnionFindStatus.ok)
+      statuses: graphs.map(() => UnionFindStatus.ok)
     });
   }
 
@@ -99,7 +99,7 @@ describeOnDevices('GPUUnionFind', context => {
   );
 
   test('bad rows get a status and spoil no other; rows past count are left alone', async () => {
-    const {ok, outOfRange, invalidIndex} = GPUUnionFindStatus;
+    const {ok, invalidRange, invalidIndex} = UnionFindStatus;
     const segments = [
       [0, 4, 0, 2],
       [4, 2, 2, 2],
@@ -111,7 +111,7 @@ describeOnDevices('GPUUnionFind', context => {
     expect(await run({...scene, count: 4})).toEqual({
       labels: [0, 1, 1, 1, SENTINEL, SENTINEL, 0, 0, 2, 3, SENTINEL, SENTINEL],
       componentCounts: [2, 0, 0, 3, SENTINEL],
-      statuses: [invalidIndex, outOfRange, outOfRange, ok, SENTINEL]
+      statuses: [invalidIndex, invalidRange, invalidRange, ok, SENTINEL]
     });
     const untouched = Object.values(await run({...scene, count: 0})).flat();
     expect(new Set(untouched)).toEqual(new Set([SENTINEL]));

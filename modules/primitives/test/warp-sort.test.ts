@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {describeOnWideDevices} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
-import {GPUWarpSort, GPUWarpSortStatus} from '../src/warp-sort/index.js';
+import {GPUWarpSort, WarpSortStatus} from '../src/warp-sort/index.js';
 import {getSortedOrder} from './oracles/warp-sort.js';
 
 const FORMATS = ['uint32', 'uint32x2', 'uint32x3', 'uint32x4'];
@@ -119,11 +119,11 @@ describeOnWideDevices('GPUWarpSort', context => {
       statuses: harness.output('uint32', 4)
     };
     new GPUWarpSort(props).addToGraph(harness.graph);
-    const {ok, outOfRange} = GPUWarpSortStatus;
+    const {ok, invalidRange} = WarpSortStatus;
     for (const [count, keys, statuses] of [
       [0, [], []],
-      [3, [1, 2, 3], [outOfRange, ok, outOfRange]],
-      [99, [1, 2, 3, 7, 8, 9], [outOfRange, ok, outOfRange, ok]]
+      [3, [1, 2, 3], [invalidRange, ok, invalidRange]],
+      [99, [1, 2, 3, 7, 8, 9], [invalidRange, ok, invalidRange, ok]]
     ]) {
       harness.write(props.count, [count]);
       harness.run();

@@ -78,7 +78,9 @@ fn listCandidates(index: u32) {
     if (job.strategy == STRATEGY_FOCUS) { candidate = focusCandidate(job, slot); }
     candidates_set(index * SIZE_CANDIDATES + slot, candidate);
   }
-  for (var drawn = 0u; drawn < SIZE_CONCAVE_EDGES; drawn++) { listFacePlanes(index, drawn, totals); }
+  for (var drawn = 0u; drawn < SIZE_CONCAVE_EDGES; drawn++) {
+    listFacePlanes(index, drawn, totals);
+  }
 }
 
 fn prepareSearch(group: u32) {

@@ -176,7 +176,8 @@ fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
     let size = uniformU32(parts_points(part).y);
     for (var start = 0u; start < size; start += LIST_ROOM) {
       for (var i = lane; i < min(size - start, LIST_ROOM); i += LANES) {
-        listPoint(i, i % ROWS, packInBox(box, storePositions_get(parts_points(part).x + start + i)));
+        let point = storePositions_get(parts_points(part).x + start + i);
+        listPoint(i, i % ROWS, packInBox(box, point));
       }
       searchRows(ROWS, m + start == 0u);
     }

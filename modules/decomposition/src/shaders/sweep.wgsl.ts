@@ -13,6 +13,7 @@ fn slabRow(slab: u32) -> u32 { return planeCount + slab; }
 fn belowRow(plane: u32) -> u32 { return plane; }
 fn wholeRow() -> u32 { return slabRow(0u); }
 fn aboveRow(plane: u32) -> u32 { return slabRow(plane + 1u); }
+/** Keeps a section once the half below has replaced it. */
 fn spareRow(plane: u32) -> u32 { return aboveRow(planeCount + plane); }
 /** Points that join every half on one side. */
 fn addedRow(side: u32) -> u32 { return SIZE_SUPPORT_ROWS - 2u + side; }
@@ -136,8 +137,8 @@ fn combineSupports(hasAdded: bool) {
     var above = select(NO_SUPPORT, supportAt(addedRow(1u), direction), hasAdded);
     for (var k = 0u; k < planeCount; k++) {
       let plane = planeCount - 1u - k;
-      above = farther(axis, above,
-        farther(axis, supportAt(aboveRow(plane), direction), supportAt(spareRow(plane), direction)));
+      let section = supportAt(spareRow(plane), direction);
+      above = farther(axis, above, farther(axis, supportAt(aboveRow(plane), direction), section));
       setSupport(aboveRow(plane), direction, above);
     }
     setSupport(wholeRow(), direction, farther(axis, above, below));

@@ -38,13 +38,13 @@ fn finishClouds(group: u32) {
     if (treeClouds_status(cloud) != CLOUD_OK) { result.status = DELAUNAY_INVALID_RANGE; }
     if (result.status == DELAUNAY_OK) {
       result.triangleCount = starts_get(tree.offset + tree.size) - starts_get(tree.offset);
-      result.hullCount = survey.hullCount;
+      result.hullPointCount = survey.hullPointCount;
       if (result.triangleCount == 0u) { result.status = DELAUNAY_DEGENERATE; }
     }
     if (result.duplicateCount > 0u) { result.status |= DELAUNAY_DUPLICATES; }
     if (result.nonFiniteCount > 0u) { result.status |= DELAUNAY_NON_FINITE; }
     if (lane == 0u) { results_set(cloud, result); }
-    orderHull(tree.offset, uniformU32(result.hullCount));
+    orderHull(tree.offset, uniformU32(result.hullPointCount));
   }
 }
 

@@ -24,7 +24,7 @@ export const DelaunayStatus = {
 export const DelaunayResult = defineStruct('DelaunayResult', {
   status: 'u32',
   triangleCount: 'u32',
-  hullCount: 'u32',
+  hullPointCount: 'u32',
   duplicateCount: 'u32',
   nonFiniteCount: 'u32'
 });
@@ -32,6 +32,6 @@ export const DelaunayResult = defineStruct('DelaunayResult', {
 /** What the stages learn about a cloud. */
 export const CloudSurvey = defineStruct('CloudSurvey', {
   flags: 'u32',
-  hullCount: 'u32',
+  hullPointCount: 'u32',
   duplicateCount: 'u32'
 });

@@ -157,7 +157,7 @@ fn findCorners(tree: PointTree, place: u32, search: ptr<function, Search>) {
 
 /** Links a hull point to the one before it. The first point in order links to itself. */
 fn joinHull(cloud: u32, offset: u32, index: u32, before: u32) {
-  hullPoints_set(offset + surveys_hullCount_add(cloud, 1u), index);
+  hullPoints_set(offset + surveys_hullPointCount_add(cloud, 1u), index);
   hullLinks_set(2u * (offset + index), select(vec2u(before, 1u), vec2u(index, 0u), before == NONE));
 }
 

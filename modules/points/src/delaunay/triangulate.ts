@@ -79,7 +79,7 @@ export async function triangulate(
       await runner.submit({points: coordinates, offsets: Uint32Array.of(0, size)});
       // Nearly every cloud fills these rows, so they are asked for before the count is known.
       const read = await runner.read({triangles: 6 * size, halfedges: 6 * size, results: 1});
-      const [{status, triangleCount, hullCount, duplicateCount}] = DelaunayResult.decode(
+      const [{status, triangleCount, hullPointCount, duplicateCount}] = DelaunayResult.decode(
         new Uint32Array(read.results)
       );
       if (status & (DelaunayStatus.nonFinite | DelaunayStatus.outOfRange)) {
@@ -90,7 +90,7 @@ export async function triangulate(
           `A search passed the searchLimit of ${searchLimit}: too many points lie along one circle or line`
         );
       }
-      const {hull} = await runner.read({hull: hullCount});
+      const {hull} = await runner.read({hull: hullPointCount});
       return {
         triangles: trim(new Uint32Array(read.triangles), 3 * triangleCount),
         halfedges: trim(new Int32Array(read.halfedges), 3 * triangleCount),

@@ -53,7 +53,7 @@ fn findCenters(group: u32) {
     let offset = clouds_offset(cloud);
     let rank = triangle - 2u * offset;
     let size = triangulations_triangleCount(cloud);
-    if (size == 0u && rank < triangulations_hullCount(cloud)) {
+    if (size == 0u && rank < triangulations_hullPointCount(cloud)) {
       entries_set(offset + hull_get(offset + rank), rank);
     }
     if (rank >= size) { continue; }
@@ -132,7 +132,7 @@ fn traceCell(cell: ptr<function, Cell>, cloud: u32, entry: u32) {
       if (result.triangleCount > 0u) {
         corner = rayCorner(cell, first, edge, far);
       } else {
-        corner = stripCorner(cell, result.hullCount, entry, far);
+        corner = stripCorner(cell, result.hullPointCount, entry, far);
       }
       far++;
     }

@@ -2,8 +2,8 @@ import {QUEUE_ROWS} from './layout.js';
 
 /**
  * Branch and bound. A probe of each pair's largest triangles gives a first lower bound, and ends
- * most pairs that are above the ceiling. The patches at one depth of both sides are dealt out to a pair's slices, and a
- * workgroup refines each slice alone: no timing can change a result.
+ * most pairs that are above the ceiling. The patches at one depth of both sides are then dealt out
+ * to a pair's slices, and a workgroup refines each slice alone: no timing can change a result.
  */
 export const SEARCH_SOURCE = /* wgsl */ `
 const QUEUE_ROWS = ${QUEUE_ROWS}u;

@@ -1,5 +1,5 @@
 import {declareConstants} from '../../../kernel/src/index.js';
-import {BIN_COUNT, Bin, CAPACITY_BITS, FAILED, GPUHeapStatus, OFFSETS} from './layout.js';
+import {BIN_COUNT, Bin, CAPACITY_BITS, FAILED, HeapStatus, OFFSETS} from './layout.js';
 
 /**
  * The allocator, for a program with a view `heap: 'uint32'`. No function holds a barrier or waits
@@ -8,7 +8,7 @@ import {BIN_COUNT, Bin, CAPACITY_BITS, FAILED, GPUHeapStatus, OFFSETS} from './l
  */
 export const HEAP_SOURCE = /* wgsl */ `
 ${declareConstants('HEAP', {failed: FAILED, capacityBits: CAPACITY_BITS, binCount: BIN_COUNT})}
-${declareConstants('HEAP_STATUS', GPUHeapStatus)}
+${declareConstants('HEAP_STATUS', HeapStatus)}
 ${declareConstants('HEAP_AT', OFFSETS)}
 ${declareConstants('HEAP_BIN', {...Bin.offsets, words: Bin.words})}
 const HEAP_QUICK_PROBES = 4u;

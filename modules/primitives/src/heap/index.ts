@@ -1,2 +1,2 @@
 export {GPUHeap, type GPUHeapProps, type GPUHeapShaderOptions} from './gpu-heap.js';
-export {type GPUHeapHeader, GPUHeapStatus} from './layout.js';
+export {type GPUHeapHeader, HeapStatus} from './layout.js';

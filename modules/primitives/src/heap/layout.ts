@@ -1,7 +1,7 @@
 import {defineStruct} from '../../../kernel/src/index.js';
 
 /** Bits of the header's `status`. They stay set until the next reset. */
-export const GPUHeapStatus = {
+export const HeapStatus = {
   ok: 0,
   /** An allocation failed. */
   outOfMemory: 1,
@@ -21,7 +21,7 @@ export type GPUHeapHeader = {
   peak: number;
   /** Like `peak`, but a failed request also counts until the next collect. */
   demand: number;
-  /** `GPUHeapStatus` bits. */
+  /** `HeapStatus` bits. */
   status: number;
   /** Units in the heap. */
   capacity: number;

@@ -74,8 +74,8 @@ fn describe(row: u32) -> MassProperties {
   let spread = max(means[1] - means[0] * means[0], vec3f()) * size * size;
   result.volume = abs(volume) * size.x * size.y * size.z;
   result.center += means[0] * size;
-  result.inertia = spread.yxx + spread.zzy;
-  result.products = (mixedProducts(means[0]) - means[2]) * mixedProducts(size);
+  result.inertiaPerMass = spread.yxx + spread.zzy;
+  result.productsPerMass = (mixedProducts(means[0]) - means[2]) * mixedProducts(size);
   return result;
 }
 

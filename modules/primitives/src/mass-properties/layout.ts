@@ -19,14 +19,14 @@ export const MassStatus = {
 } as const;
 
 /**
- * One row of `GPUMassProperties`' `results`. `inertia` (xx, yy, zz) and `products` (xy, xz, yz) are
- * the entries of the inertia tensor about `center`, per unit mass: multiply them by the mass.
+ * One row of `GPUMassProperties`' `results`. The inertia tensor about `center` is the mass times
+ * `inertiaPerMass` (xx, yy, zz) and `productsPerMass` (xy, xz, yz).
  */
 export const MassProperties = defineStruct('MassProperties', {
   volume: 'f32',
   center: 'vec3f',
-  inertia: 'vec3f',
-  products: 'vec3f',
+  inertiaPerMass: 'vec3f',
+  productsPerMass: 'vec3f',
   status: 'u32'
 });
 

@@ -17,7 +17,7 @@ export type GPUUnionFindProps = {
   labels: GraphDataView<'uint32'>;
   /** Receives each segment's number of components. A vertex with no link is one. */
   componentCounts?: GraphDataView<'uint32'>;
-  /** Receives a `GPUUnionFindStatus` per segment. */
+  /** Receives a `UnionFindStatus` per segment. */
   statuses?: GraphDataView<'uint32'>;
 };
 

@@ -1,2 +1,2 @@
 export {GPUUnionFind, type GPUUnionFindProps} from './gpu-union-find.js';
-export {GPUUnionFindStatus} from './status.js';
+export {UnionFindStatus} from './status.js';

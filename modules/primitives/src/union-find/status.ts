@@ -1,8 +1,8 @@
 /** What `GPUUnionFind` writes to `statuses`. */
-export const GPUUnionFindStatus = {
+export const UnionFindStatus = {
   ok: 0,
   /** The segment reaches past `labels` or its links. It has no labels and no components. */
-  outOfRange: 1,
+  invalidRange: 1,
   /** A link names a vertex that the segment does not have. Such links were left out. */
   invalidIndex: 2
 } as const;

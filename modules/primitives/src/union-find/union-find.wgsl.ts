@@ -1,5 +1,5 @@
 import {declareConstants, defineProgram, defineStruct} from '../../../kernel/src/index.js';
-import {GPUUnionFindStatus} from './status.js';
+import {UnionFindStatus} from './status.js';
 
 export const Tally = defineStruct('Tally', {components: 'u32', status: 'u32'});
 
@@ -10,7 +10,7 @@ export const Tally = defineStruct('Tally', {components: 'u32', status: 'u32'});
  * afterwards.
  */
 const SOURCE = /* wgsl */ `
-${declareConstants('STATUS', GPUUnionFindStatus)}
+${declareConstants('STATUS', UnionFindStatus)}
 
 // Eight tasks a workgroup, so that a large segment is still shared out among many small ones.
 const TASKS_PER_GROUP = 8u;
@@ -86,7 +86,7 @@ fn plant(group: u32) {
   for (var task = group; task < taskCount(); task += groupCount()) {
     let slice = getSlice(task);
     if (slice.leads) {
-      tallies_set(slice.item, Tally(0u, select(STATUS_OUT_OF_RANGE, STATUS_OK, slice.fits)));
+      tallies_set(slice.item, Tally(0u, select(STATUS_INVALID_RANGE, STATUS_OK, slice.fits)));
     }
     for (var vertex = slice.start; vertex < slice.vertexCount; vertex += slice.stride) {
       parents_set(slice.vertexOffset + vertex, getName(vertex));

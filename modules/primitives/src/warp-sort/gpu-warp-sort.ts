@@ -29,7 +29,7 @@ export type GPUWarpSortProps = {
   outputKeys: GPUWarpSortKeyView;
   /** Receives the values in sorted order or, without `values`, each key's index in its segment. */
   outputValues?: GraphDataView<'uint32'>;
-  /** Receives a `GPUWarpSortStatus` per segment. */
+  /** Receives a `WarpSortStatus` per segment. */
   statuses?: GraphDataView<'uint32'>;
 };
 

@@ -1,2 +1,2 @@
 export {GPUWarpSort, type GPUWarpSortKeyView, type GPUWarpSortProps} from './gpu-warp-sort.js';
-export {GPUWarpSortStatus} from './status.js';
+export {WarpSortStatus} from './status.js';

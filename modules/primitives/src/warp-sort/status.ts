@@ -1,6 +1,6 @@
 /** What `GPUWarpSort` writes to `statuses`. */
-export const GPUWarpSortStatus = {
+export const WarpSortStatus = {
   ok: 0,
   /** The segment reaches past the end of `keys`. None of its rows was written. */
-  outOfRange: 1
+  invalidRange: 1
 } as const;

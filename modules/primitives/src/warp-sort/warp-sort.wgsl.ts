@@ -1,10 +1,10 @@
 import {declareConstants, defineProgram} from '../../../kernel/src/index.js';
 import {getPeerSource} from './peers.wgsl.js';
 import {RADIX_SOURCE} from './radix.wgsl.js';
-import {GPUWarpSortStatus} from './status.js';
+import {WarpSortStatus} from './status.js';
 
 const SOURCE = /* wgsl */ `
-${declareConstants('STATUS', GPUWarpSortStatus)}
+${declareConstants('STATUS', WarpSortStatus)}
 
 struct Segment { offset: u32, size: u32 }
 
@@ -46,7 +46,7 @@ fn sortSegments(group: u32) {
   for (var item = group; item < items; item += groupCount()) {
     let row = segments_get(item);
     let fits = rangeFits(row.x, row.y, keyRows());
-    if (lane == 0u) { statuses_set(item, select(STATUS_OUT_OF_RANGE, STATUS_OK, fits)); }
+    if (lane == 0u) { statuses_set(item, select(STATUS_INVALID_RANGE, STATUS_OK, fits)); }
     // These barriers also end the previous segment's use of workgroup memory.
     let segment = Segment(uniformU32(row.x), uniformU32(select(0u, row.y, fits)));
     if (segment.size > SHORT) {
