@@ -1,11 +1,10 @@
 // Makes sure that there is a WebGPU adapter, by putting a software driver in the user's cache if
 // need be. It needs no root and changes nothing outside that cache.
 import {spawnSync} from 'node:child_process';
-import {rmSync} from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import {getChosenDriverVariable} from '../modules/node/src/dawn.js';
 import {getSoftwareDrivers, LAVAPIPE_PACKAGES} from '../modules/node/src/software-driver.js';
-import {isOnPath, run, unpackDebian} from './packages.js';
+import {installConda, isOnPath, unpackDebian} from './packages.js';
 
 const {lavapipe, swiftshader} = getSoftwareDrivers();
 
@@ -17,13 +16,7 @@ function probe(): {found: boolean; text: string} {
 }
 
 function installLavapipe(): boolean {
-  const manager = ['micromamba', 'mamba', 'conda'].find(isOnPath);
-  if (!manager) return false;
-  console.error(`Installing lavapipe from conda-forge into ${lavapipe.folder}`);
-  // What is there did not work. A conda environment cannot be moved, so it is made in place.
-  rmSync(lavapipe.folder, {recursive: true, force: true});
-  const channel = ['--override-channels', '-c', 'conda-forge'];
-  return run(manager, ['create', '-y', '-p', lavapipe.folder, ...channel, ...LAVAPIPE_PACKAGES]);
+  return installConda(lavapipe.folder, LAVAPIPE_PACKAGES);
 }
 
 function installSwiftShader(): boolean {

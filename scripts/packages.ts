@@ -14,6 +14,17 @@ export function run(command: string, words: string[], cwd?: string): boolean {
   return false;
 }
 
+/** Replaces a folder with an environment of conda-forge's packages, if conda or the like is here. */
+export function installConda(folder: string, packages: readonly string[]): boolean {
+  const manager = ['micromamba', 'mamba', 'conda'].find(isOnPath);
+  if (!manager) return false;
+  console.error(`Installing ${packages.join(' ')} from conda-forge into ${folder}`);
+  // A conda environment cannot be moved, so it is made in place.
+  rmSync(folder, {recursive: true, force: true});
+  const channel = ['--override-channels', '-c', 'conda-forge'];
+  return run(manager, ['create', '-y', '-p', folder, ...channel, ...packages]);
+}
+
 /**
  * Replaces a folder with the files of the packages that `apt-get ...fetch` downloads, without root.
  */
