@@ -10,7 +10,7 @@ import {
   HausdorffStatus
 } from '../../modules/index.js';
 import {createRandom} from '../support/random.js';
-import {unpack} from '../support/shapes.js';
+import {pack, unpack} from '../support/shapes.js';
 import {loadMeshes} from './meshes.js';
 import {addHulls} from './primitives-hull.js';
 import {
@@ -61,22 +61,10 @@ function getVolume({positions, indices}) {
 }
 
 function upload(create, meshes) {
-  const rows = [];
-  let [vertices, triangles] = [0, 0];
-  for (const {positions, indices} of meshes) {
-    rows.push(vertices, positions.length / 3, triangles, indices.length / 3);
-    vertices += positions.length / 3;
-    triangles += indices.length / 3;
-  }
-  const positions = new Float32Array(3 * vertices);
-  const indices = new Uint32Array(3 * triangles);
-  for (const [index, mesh] of meshes.entries()) {
-    positions.set(mesh.positions, 3 * rows[4 * index]);
-    indices.set(mesh.indices, 3 * rows[4 * index + 2]);
-  }
+  const {positions, indices, rows} = pack(meshes);
   return {
-    positions: create('float32x3', positions),
-    triangles: create('uint32x3', indices),
+    positions: create('float32x3', Float32Array.from(positions)),
+    triangles: create('uint32x3', Uint32Array.from(indices)),
     meshes: create('uint32x4', Uint32Array.from(rows))
   };
 }

@@ -88,11 +88,9 @@ fn mixBits(value: u32) -> u32 {
 const SUBGROUP_LANES = /* wgsl */ `
 var<private> subgroupWidth: u32;
 var<private> subgroupLane: u32;
-var<private> subgroupIndex: u32;
 
 /** WGSL does not say which invocations form a subgroup, so lanes are numbered by subgroup. */
 fn numberLanes(index: u32, width: u32, position: u32) {
-  subgroupIndex = index;
   subgroupWidth = width;
   subgroupLane = position;
   lane = index * width + position;
