@@ -15,12 +15,21 @@ import {
 /** Qhull gets the first clouds, up to this many points. */
 const SAMPLE_POINTS = 2 ** 20;
 
+/** Drawing every point would take seconds, so each past the sample is an earlier one, turned. */
 function fillBall(count) {
   const random = createRandom(1);
   const points = new Float32Array(3 * count);
-  for (let index = 0; index < points.length; ) {
+  const drawn = 3 * Math.min(count, SAMPLE_POINTS);
+  for (let index = 0; index < drawn; ) {
     for (let axis = 0; axis < 3; axis++) points[index + axis] = 2 * random() - 1;
     if (points[index] ** 2 + points[index + 1] ** 2 + points[index + 2] ** 2 <= 1) index += 3;
+  }
+  for (let index = drawn; index < points.length; index += 3) {
+    const x = points[index - drawn];
+    const y = points[index - drawn + 1];
+    points[index] = 0.6 * x - 0.8 * y;
+    points[index + 1] = 0.8 * x + 0.6 * y;
+    points[index + 2] = points[index - drawn + 2];
   }
   return points;
 }

@@ -29,9 +29,16 @@ function createWords(length, getWord) {
   return words;
 }
 
+/** Hashes the index, which is several times as fast as `createRandom` for 100 million words. */
 function createRandomWords(length, limit, seed = 1) {
-  const random = createRandom(seed);
-  return createWords(length, () => random() * limit);
+  const words = new Uint32Array(length);
+  for (let index = 0; index < length; index++) {
+    let bits = Math.imul(index + (seed << 28), 0x9e3779b1);
+    bits = Math.imul(bits ^ (bits >>> 16), 0x7feb352d);
+    bits = Math.imul(bits ^ (bits >>> 15), 0x846ca68b);
+    words[index] = ((bits ^ (bits >>> 16)) >>> 0) * (limit / 2 ** 32);
+  }
+  return words;
 }
 
 function getChecksum(words) {
@@ -263,6 +270,7 @@ async function benchHierarchies(context, count) {
   printTime('  Morton build', ordered, 'luma.gl has none');
   const refitted = await build(GPUSegmentedBVH, {refit: true}, ordered.leafIds);
   printPeer('  Morton refit', refitted, ours, hasSameBytes(refitted, ordered), 'with its build');
+  if (count > context.mostLumaHierarchies) return;
   await attempt('  luma.gl GPUSegmentedBVH', async () => {
     const peer = await build(LumaSegmentedBVH);
     printPeer('  luma.gl GPUSegmentedBVH', peer, ours, hasSameBytes(peer, ours), 'every byte');

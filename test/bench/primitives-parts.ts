@@ -16,7 +16,6 @@ import {addHulls} from './primitives-hull.js';
 import {
   asBytes,
   asFloats,
-  attempt,
   format,
   printPeer,
   printTime,
@@ -24,8 +23,6 @@ import {
   timeGPU
 } from './primitives-support.js';
 
-/** How many parts a peer gets. */
-const SAMPLE = 50;
 const SURFACE_SAMPLES = 2000;
 /** In units where a whole mesh's longest side is 2. */
 const ACCURACY = {tolerance: 0.002, floor: 0.01};
@@ -114,19 +111,27 @@ async function createParts(context) {
   return pickEvenly(parts, context.items);
 }
 
+async function getParts(context) {
+  context.parts ??= await createParts(context);
+  const {parts} = context;
+  console.log(`\n${format(parts.length)} parts, ${format(countTriangles(parts))} triangles in all`);
+  return parts;
+}
+
 function printSampledPeer(name, {milliseconds}, sampled, parts, ...comparison) {
   const scaled = {milliseconds: (milliseconds * parts.length) / sampled.length};
   printPeer(`  ${name}, scaled from ${sampled.length} parts`, scaled, ...comparison);
 }
 
-async function benchClipper(context, parts) {
+export async function benchClipper(context) {
+  const parts = await getParts(context);
   const ours = await cut(context, parts);
   const unclean = ours.statuses.filter(status => status !== 0).length;
   printTime('GPUPlaneClipper, both halves', ours, `${unclean} statuses other than ok`);
 
   const manifold = await loadManifold();
   manifold.setup();
-  const sampled = pickEvenly([...parts.keys()], 4 * SAMPLE);
+  const sampled = pickEvenly([...parts.keys()], context.clipperSample);
   const solids = sampled.map(index => {
     const {positions: vertProperties, indices: triVerts} = parts[index];
     return manifold.Manifold.ofMesh(new manifold.Mesh({numProp: 3, vertProperties, triVerts}));
@@ -170,7 +175,8 @@ function sampleHausdorff(pair) {
   return {farthest, trees};
 }
 
-async function benchHausdorff(context, parts) {
+export async function benchHausdorff(context) {
+  const parts = await getParts(context);
   const hulls = toMeshes(
     await timeGPU({...context, runs: 0}, (graph, create) => {
       const {positions, meshes} = upload(create, parts);
@@ -197,7 +203,7 @@ async function benchHausdorff(context, parts) {
     `tolerance ${ACCURACY.tolerance}, floor ${ACCURACY.floor}; ${unclean} statuses other than ok`
   );
 
-  const sampled = pickEvenly([...parts.keys()], SAMPLE);
+  const sampled = pickEvenly([...parts.keys()], context.hausdorffSample);
   const peer = await timeCPU(context.runs, () =>
     sampled.map(index => sampleHausdorff([parts[index], hulls[index]]))
   );
@@ -208,11 +214,4 @@ async function benchHausdorff(context, parts) {
   });
   const what = `our distance at our point, and its ${format(SURFACE_SAMPLES)} samples a side and vertices within our bound`;
   printSampledPeer('three-mesh-bvh', peer, sampled, parts, ours, agrees, what);
-}
-
-export async function benchParts(context) {
-  const parts = await createParts(context);
-  console.log(`\n${format(parts.length)} parts, ${format(countTriangles(parts))} triangles in all`);
-  await attempt('GPUPlaneClipper', () => benchClipper(context, parts));
-  await attempt('GPUHausdorff', () => benchHausdorff(context, parts));
 }

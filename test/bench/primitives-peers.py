@@ -28,15 +28,20 @@ def sort(runs, length, file):
     # With the top bit flipped, signed keys sort as the unsigned ones do.
     signed = (numpy.fromfile(file, numpy.uint32) ^ numpy.uint32(2**31)).view(numpy.int32)
     keys = torch.from_numpy(signed).cuda().reshape(-1, length)
-    repeats = max(1, min(20, 10**8 // keys.numel()))
+    repeats = max(1, min(500, 2 * 10**8 // keys.numel()))
 
-    def task():
+    # Recorded beforehand, as our commands are, so that Python's time is left out.
+    torch.sort(keys, dim=1, stable=True)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
         for _ in range(repeats):
             order = torch.sort(keys, dim=1, stable=True).indices
-        torch.cuda.synchronize()
-        return order
 
-    order, milliseconds = measure(task, runs)
+    def task():
+        graph.replay()
+        torch.cuda.synchronize()
+
+    _, milliseconds = measure(task, runs)
     weights = torch.arange(1, order.numel() + 1, device="cuda")
     checksum = int((order.flatten() * weights % 2**32).sum()) % 2**32
     return {"milliseconds": milliseconds / repeats, "checksum": checksum}

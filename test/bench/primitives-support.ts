@@ -5,12 +5,17 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
-import {catchGPUErrors, createBufferView, getNativeDevice} from '../../modules/kernel/src/index.js';
+import {
+  catchGPUErrors,
+  compileShaders,
+  createBufferView,
+  getNativeDevice
+} from '../../modules/kernel/src/index.js';
 import {median, time} from './measure.js';
 
 /** A run repeats short work for about this long, so that waking the card is not what is timed. */
 const RUN_MILLISECONDS = 10;
-const MAX_REPEATS = 20;
+const MAX_REPEATS = 500;
 /** Slow work gets fewer runs. */
 const PATIENCE_MILLISECONDS = 1000;
 
@@ -30,6 +35,9 @@ async function getMedian(runs, timeOnce) {
   }
   return median(times);
 }
+
+const countRepeats = milliseconds =>
+  Math.min(MAX_REPEATS, Math.ceil(RUN_MILLISECONDS / milliseconds));
 
 /** Times a task on the CPU after a warm-up. */
 export async function timeCPU(runs, task) {
@@ -61,13 +69,15 @@ export async function timeGPU({device, runs}, record) {
   };
   try {
     const views = await catchGPUErrors(device, () => record(graph, create));
+    await compileShaders(graph);
     await catchGPUErrors(device, () => {
       compiled = graph.compile();
     });
     await catchGPUErrors(device, () => submit(1));
     const outputs = {};
     if (runs > 0) {
-      const repeats = Math.min(MAX_REPEATS, Math.ceil(RUN_MILLISECONDS / (await submit(1))));
+      // One submission alone is mostly the wait for its answer, so it gives too few repeats.
+      const repeats = countRepeats(await submit(countRepeats(await submit(1))));
       outputs.milliseconds = await getMedian(runs, () => submit(repeats));
     }
     for (const [name, view] of Object.entries(views)) {

@@ -1,8 +1,9 @@
 // Each primitive beside a peer in one run, with a check that both agree.
 // A bundle needs primitives-peers.py and the manifold.wasm of manifold-3d in its own folder.
+import {validateChoice} from '../../modules/kernel/src/index.js';
 import {benchHull} from './primitives-hull.js';
 import {benchBVH, benchHeap, benchSort, benchUnionFind} from './primitives-lists.js';
-import {benchParts} from './primitives-parts.js';
+import {benchClipper, benchHausdorff} from './primitives-parts.js';
 import {attempt} from './primitives-support.js';
 
 const WORK = {
@@ -22,25 +23,36 @@ const WORK = {
   }
 };
 
-// The hierarchies come last: luma.gl compiles its segments into a shader, which nothing can interrupt.
+const PEER_LIMITS = {
+  // How many of the parts the CPU peers get.
+  clipperSample: 200,
+  hausdorffSample: 50,
+  // luma.gl compiles its segments into a shader, which nothing can interrupt.
+  mostLumaHierarchies: 100
+};
+
 const SECTIONS = {
   sort: benchSort,
   hull: benchHull,
-  parts: benchParts,
+  clipper: benchClipper,
+  hausdorff: benchHausdorff,
   heap: benchHeap,
   'union-find': benchUnionFind,
   bvh: benchBVH
 };
 
-/** `options.only` lists the sections to run. The other options replace the sizes in `WORK`. */
+/** `options.only` lists the sections to run. The others replace the sizes above. */
 export async function run(device, meshDirectory?, {runs = 5, options = {}} = {}) {
   const {only = Object.keys(SECTIONS), ...sizes} = options;
-  const work = {...WORK[device.info.gpuType === 'cpu' ? 'software' : 'gpu'], ...sizes};
+  const work = {...WORK[device.info.gpuType === 'cpu' ? 'software' : 'gpu'], ...PEER_LIMITS};
+  for (const name of Object.keys(sizes))
+    validateChoice('An option', name, ['only', ...Object.keys(work)]);
+  const sections = [only].flat();
+  for (const name of sections) validateChoice('only', name, Object.keys(SECTIONS));
+  const context = {device, runs, meshDirectory, ...work, ...sizes};
   console.log(
     `Medians of up to ${runs} warm runs. GPU work is timed from submission until the queue is idle,\n` +
       'with the data on the device; short work is repeated within a run. CPU peers use one core.'
   );
-  for (const name of only) {
-    await attempt(name, () => SECTIONS[name]({device, runs, meshDirectory, ...work}));
-  }
+  for (const name of sections) await attempt(name, () => SECTIONS[name](context));
 }
