@@ -21,14 +21,18 @@ fn placeLeaf(segment: BVHSegment, leaf: u32) -> u32 {
 
 fn nodeBox(row: u32) -> Box { return Box(widen(nodeMinima_get(row)), widen(nodeMaxima_get(row))); }
 
-fn fitNode(segment: BVHSegment, node: u32) {
+/** A workgroup keeps the top of its subtree in \`laneBoxes\`, at each node's \`place\` in the subtree. */
+fn fitNode(segment: BVHSegment, node: u32, place: u32, childrenKept: bool) {
   let before = segment.nodeOffset - 1u;
   var box: Box;
   if (node >= segment.leafCapacity) {
     box = sourceBox(segment, placeLeaf(segment, node - segment.leafCapacity));
+  } else if (childrenKept) {
+    box = unite(laneBox(2u * place), laneBox(2u * place + 1u));
   } else {
     box = unite(nodeBox(before + 2u * node), nodeBox(before + 2u * node + 1u));
   }
+  if (place < LANES) { setLaneBox(place, box); }
   nodeMinima_set(before + node, narrow(box.low));
   nodeMaxima_set(before + node, narrow(box.high));
 }
@@ -45,12 +49,13 @@ fn fit(group: u32) {
     let split = firstLeadingBit(clamp((1u << deepest) / LANES, 1u, slicesPerItem(items)));
     if (task / items >= 1u << split) { continue; }
     let root = select((1u << split) + task / items, 1u, crown);
-    for (var levels = select(deepest + 1u - split, split, crown); levels > 0u; levels--) {
-      let end = min((root + 1u) << (levels - 1u), 2u * leaves);
-      for (var node = (root << (levels - 1u)) + lane; node < end; node += LANES) {
-        fitNode(segment, node);
+    let widest = (1u << select(deepest + 1u - split, split, crown)) / 2u;
+    for (var width = widest; width > 0u; width /= 2u) {
+      for (var i = lane; i < width && root * width + i < 2u * leaves; i += LANES) {
+        fitNode(segment, root * width + i, width + i, 2u * width < LANES && width < widest);
       }
-      groupSync();
+      if (width >= LANES) { storageBarrier(); }
+      workgroupBarrier();
     }
   }
 }
@@ -74,5 +79,10 @@ fn describe(group: u32) {
       nodeChildren_set(segment.nodeOffset + node - 1u, select(children, vec2u(NONE), isLeaf));
     }
   }
+}
+
+fn fitAndDescribe(group: u32) {
+  fit(group);
+  describe(group);
 }
 `;

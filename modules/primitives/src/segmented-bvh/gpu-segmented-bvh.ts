@@ -156,15 +156,21 @@ export class GPUSegmentedBVH {
     const hasCrown = isTable(this.segments)
       ? leafIds.length > lanes
       : this.segments.some(({leafCapacity}) => leafCapacity > lanes);
+    const fitViews = {...views, order, nodeChildren, counts, overflows, statuses};
+    const describes = nodeChildren || counts || overflows || statuses;
+    const bindings = Object.values(fitViews).filter(Boolean).length;
+    const fuses =
+      describes && !hasCrown && bindings <= graph.device.limits.maxStorageBuffersPerShaderStage;
+    // The size of the grid decides where the crown ends, so both fits have the same.
+    const grid = hasCrown ? {} : {groups: this.#rows, crowded: true};
     addPass(graph, {
       ...pass,
       id: `${id}-fit`,
-      views: {...views, order, nodeChildren, counts, overflows, statuses},
+      views: fitViews,
       steps: [
-        'fit',
-        // The same grid as before, because its size decides where the crown ends.
+        {entry: fuses ? 'fitAndDescribe' : 'fit', ...grid},
         ...(hasCrown ? [{entry: 'fit', params: {crown: 1}}] : []),
-        ...(nodeChildren || counts || overflows || statuses ? ['describe'] : [])
+        ...(describes && !fuses ? [{entry: 'describe', ...grid}] : [])
       ]
     });
   }

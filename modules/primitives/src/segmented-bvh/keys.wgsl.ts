@@ -5,20 +5,13 @@ const CELL_BITS = 30u / DIMENSION;
 /** Half the centre, so that differences cannot overflow. */
 fn placeOf(box: Box) -> vec3f { return 0.25 * box.low + 0.25 * box.high; }
 
-var<workgroup> laneBoxes: array<array<f32, 6>, LANES>;
-
-fn laneBox(index: u32) -> Box {
-  let words = laneBoxes[index];
-  return Box(vec3f(words[0], words[1], words[2]), vec3f(words[3], words[4], words[5]));
-}
-
 /** Six reductions for the barriers of one. */
 fn groupUnite(own: Box) -> Box {
   var box = own;
   for (var width = LANES; width > 0u; width /= 2u) {
     if (lane < width) {
       if (width < LANES) { box = unite(box, laneBox(lane + width)); }
-      laneBoxes[lane] = array(box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z);
+      setLaneBox(lane, box);
     }
     workgroupBarrier();
   }

@@ -26,6 +26,17 @@ fn narrow(point: vec3f) -> Point { return ${dimension === 2 ? 'point.xy' : 'poin
 fn emptyBox() -> Box { return Box(vec3f(FLOAT_MAX), vec3f(-FLOAT_MAX)); }
 fn unite(a: Box, b: Box) -> Box { return Box(min(a.low, b.low), max(a.high, b.high)); }
 
+var<workgroup> laneBoxes: array<array<f32, 6>, LANES>;
+
+fn laneBox(index: u32) -> Box {
+  let words = laneBoxes[index];
+  return Box(vec3f(words[0], words[1], words[2]), vec3f(words[3], words[4], words[5]));
+}
+
+fn setLaneBox(index: u32, box: Box) {
+  laneBoxes[index] = array(box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z);
+}
+
 fn segmentFits(segment: BVHSegment) -> bool {
   return rangeFits(segment.sourceOffset, segment.sourceCount, minima_length()) &&
     rangeFits(segment.leafOffset, segment.leafCapacity, leafIds_length()) &&
