@@ -95,7 +95,7 @@ export class Session {
         set({work: {label: 'Decomposing', progress: report.progress}});
       } else if (this.state.work) {
         // Even for a cancelled request: the newer one waits for the same shaders.
-        this.state.work = {label: COMPILING, progress: report.progress};
+        this.state.work = {label: COMPILING};
       }
     };
     try {

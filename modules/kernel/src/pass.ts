@@ -44,7 +44,17 @@ const graphPipelines = new WeakMap<object, Set<Pipeline>>();
 export async function compileShaders<Parameters>(
   graph: GPUCommandGraph<Parameters>
 ): Promise<void> {
-  await Promise.all([...(graphPipelines.get(graph) ?? [])].map(each => each.compileAsync()));
+  const waiting = [...(graphPipelines.get(graph) ?? [])];
+  // A browser paints on the threads that compile, so it keeps half of them. Node takes all.
+  const atOnce = globalThis.isSecureContext
+    ? Math.ceil(navigator.hardwareConcurrency / 2)
+    : Infinity;
+  await Promise.all(
+    waiting.splice(0, atOnce).map(async first => {
+      for (let next: Pipeline | undefined = first; next; next = waiting.shift())
+        await next.compileAsync();
+    })
+  );
 }
 
 function concatenate(

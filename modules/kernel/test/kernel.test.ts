@@ -141,4 +141,38 @@ describe('compileShaders', () => {
     blocking.mockRestore();
     expect((await harness.read(views.first))[7]).toBe(7);
   });
+
+  test.each([
+    ['a browser', true, 2],
+    ['Node', undefined, 5]
+  ])(
+    'on four cores, %s has a secure context of %s and runs %i at once',
+    async (_, isSecure, most) => {
+      const harness = new Harness(context.device);
+      const views = {first: harness.output('uint32', 256), second: harness.output('uint32', 1)};
+      for (const id of 'abcde') {
+        addPass(harness.graph, {
+          id,
+          operation: 'Test',
+          program: {...program},
+          views,
+          steps: ['fill']
+        });
+      }
+      const loads = [];
+      let running = 0;
+      const compile = GPUDevice.prototype.createComputePipelineAsync;
+      const spy = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
+      spy.mockImplementation(function (descriptor) {
+        loads.push(++running);
+        return compile.call(this, descriptor).finally(() => running--);
+      });
+      vi.stubGlobal('isSecureContext', isSecure);
+      vi.stubGlobal('navigator', {gpu: navigator.gpu, hardwareConcurrency: 4});
+      await compileShaders(harness.graph);
+      vi.unstubAllGlobals();
+      spy.mockRestore();
+      expect([loads.length, Math.max(...loads), running]).toEqual([5, most, 0]);
+    }
+  );
 });

@@ -6,7 +6,7 @@ import {createDevice, describeAdapter, LOST_DEVICE} from '../device.js';
 import type {Surface} from '../pack-meshes.js';
 import type {Settings} from '../settings.js';
 import {type LoadedMesh, placeHulls} from '../unit-space.js';
-import {ShaderQueue} from './shader-queue.js';
+import {ShaderClock} from './shader-clock.js';
 import {findWorstError, repair, type WorstError} from './worst-error.js';
 
 export type Outcome = {
@@ -20,9 +20,9 @@ export type Outcome = {
 };
 
 export type Report =
-  {kind: 'compiling' | 'decomposing'; progress: number} | {kind: 'hulls'; outcome: Outcome};
+  {kind: 'compiling'} | {kind: 'decomposing'; progress: number} | {kind: 'hulls'; outcome: Outcome};
 
-type Context = {device: Device; shaders: ShaderQueue; fault?: Error};
+type Context = {device: Device; shaders: ShaderClock; fault?: Error};
 
 let context: Context | undefined;
 let subject: {mesh: LoadedMesh; solid?: Surface};
@@ -36,7 +36,7 @@ async function getContext(): Promise<Context> {
     return true;
   };
   const device = await createDevice({onError});
-  const created: Context = {device, shaders: new ShaderQueue(device.handle as GPUDevice)};
+  const created: Context = {device, shaders: new ShaderClock(device.handle as GPUDevice)};
   context = created;
   return created;
 }
@@ -46,7 +46,7 @@ async function run(settings: Settings, signal: AbortSignal, report: (report: Rep
   const [current, gpu] = [subject, await getContext()];
   const {device, shaders} = gpu;
   const onProgress = (progress: number) => report({kind: 'decomposing', progress});
-  shaders.onProgress = progress => report({kind: 'compiling', progress});
+  shaders.onStart = () => report({kind: 'compiling'});
   shaders.milliseconds = 0;
   try {
     gpu.fault = undefined;
@@ -66,7 +66,7 @@ async function run(settings: Settings, signal: AbortSignal, report: (report: Rep
     });
 
     signal.throwIfAborted();
-    shaders.onProgress = undefined;
+    shaders.onStart = undefined;
     current.solid ??= await repair(device, current.mesh);
     signal.throwIfAborted();
     const worst = await findWorstError(device, current.solid, unitHulls);
