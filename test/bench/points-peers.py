@@ -1,9 +1,10 @@
 """Times the peers of points.ts on its clouds, and prints a line of JSON for each job.
 
-Standard input is {"runs", "jobs": [{"work", "setting", "files"}]}. The work "neighbors" takes k, and
-files of points and queries; "sampling" takes a count, and a file of points.
-A cloud is a file of float32 triples. A peer returns its task, and a function that turns the task's
-result into the figure to compare: the sum of all neighbours' distances, or the covering radius.
+Standard input is {"runs", "jobs": [{"work", "setting", "files", "repeats"}]}. The work "neighbors"
+takes k, and files of points and queries; "sampling" takes a count, and a file of points.
+A cloud is a file of float32 triples. A peer returns its task, a function that waits for its device,
+and one that turns the task's result into the figure to compare: the sum of all neighbours'
+distances, or the covering radius. "queued" is the time of each of `repeats` tasks before one wait.
 """
 
 import json
@@ -21,11 +22,9 @@ def cupy_tree(k, points, queries):
     points, queries = cupy.asarray(points), cupy.asarray(queries)
 
     def task():
-        distances, _ = KDTree(points).query(queries, k=k)
-        cupy.cuda.Device().synchronize()
-        return distances
+        return KDTree(points).query(queries, k=k)[0]
 
-    return task, lambda distances: distances.sum(dtype="float64")
+    return task, cupy.cuda.Device().synchronize, lambda distances: distances.sum(dtype="float64")
 
 
 def torch_cdist(k, points, queries):
@@ -36,17 +35,15 @@ def torch_cdist(k, points, queries):
     def task():
         # Each block of distances takes 4 GiB.
         blocks = queries.split(2**30 // len(points))
-        parts = [torch.cdist(block, points).topk(k, largest=False).values for block in blocks]
-        torch.cuda.synchronize()
-        return parts
+        return [torch.cdist(block, points).topk(k, largest=False).values for block in blocks]
 
-    return task, lambda parts: torch.cat(parts).double().sum()
+    return task, torch.cuda.synchronize, lambda parts: torch.cat(parts).double().sum()
 
 
 def scipy_tree(k, points, queries):
     from scipy.spatial import cKDTree
 
-    return lambda: cKDTree(points).query(queries, k=k, workers=-1)[0], numpy.sum
+    return lambda: cKDTree(points).query(queries, k=k, workers=-1)[0], lambda: None, numpy.sum
 
 
 def torch_loop(count, points):
@@ -63,10 +60,9 @@ def torch_loop(count, points):
             indices[step : step + 1] = farthest
             nearest = torch.minimum(nearest, (points - points[farthest]).square().sum(1))
             farthest = nearest.argmax(0, keepdim=True)
-        torch.cuda.synchronize()
         return nearest
 
-    return task, lambda nearest: nearest.max().sqrt()
+    return task, torch.cuda.synchronize, lambda nearest: nearest.max().sqrt()
 
 
 # Each work's first peer, and those that stand in if it cannot run.
@@ -79,36 +75,45 @@ PEERS = {
 }
 
 
-def time_once(task):
+def time_each(task, wait, repeats=1):
     start = time.perf_counter()
-    result = task()
-    return time.perf_counter() - start, result
+    for _ in range(repeats):
+        result = task()
+    wait()
+    return (time.perf_counter() - start) / repeats, result
 
 
-def measure(name, peer, runs, setting, clouds):
+def measure(name, peer, runs, setting, clouds, repeats):
     try:
         # Compiles the peer's kernels.
-        peer(min(setting, 8), *(cloud[:2000] for cloud in clouds))[0]()
-        task, summarize = peer(setting, *clouds)
+        time_each(*peer(min(setting, 8), *(cloud[:2000] for cloud in clouds))[:2])
+        task, wait, summarize = peer(setting, *clouds)
         # The first runs raise the card's clocks, unless one takes too long to spare.
-        duration, result = time_once(task)
+        duration, result = time_each(task, wait)
         seconds = [duration] if duration > 1 else []
         while duration < 0.2:
-            duration += time_once(task)[0]
+            duration += time_each(task, wait)[0]
         while len(seconds) < runs and sum(seconds) < 0.5:
-            seconds.append(time_once(task)[0])
-        milliseconds = 1000 * statistics.median(seconds)
-        return {"name": name, "milliseconds": milliseconds, "check": float(summarize(result))}
+            seconds.append(time_each(task, wait)[0])
+        row = {"name": name, "milliseconds": 1000 * statistics.median(seconds)}
+        # One wait is nothing beside a slower task.
+        if repeats and row["milliseconds"] < 100:
+            seconds = []
+            while len(seconds) < runs and sum(seconds) * repeats < 0.5:
+                seconds.append(time_each(task, wait, repeats)[0])
+            row["queued"] = 1000 * statistics.median(seconds)
+        return {**row, "check": float(summarize(result))}
     except Exception as error:
         return {"name": name, "error": str(error).strip().split("\n")[0] or repr(error)}
 
 
-def run_job(runs, work, setting, files):
+def run_job(runs, work, setting, files, repeats):
     clouds = [numpy.fromfile(file, numpy.float32).reshape(-1, 3) for file in files]
     rows = []
     for peers in PEERS[work]:
         if all("error" in row for row in rows):
-            rows += [measure(name, peer, runs, setting, clouds) for name, peer in peers.items()]
+            for name, peer in peers.items():
+                rows.append(measure(name, peer, runs, setting, clouds, repeats))
     return rows
 
 

@@ -20,15 +20,21 @@ const K = 8;
 const CHANNELS = 4;
 const PEER_MILLISECONDS = 30_000;
 const WORK = {
-  gpu: {searchSizes: [10_000, 100_000, 1_000_000], samplingSize: 100_000, sampleCount: 4096},
-  software: {searchSizes: [10_000, 50_000], samplingSize: 10_000, sampleCount: 256}
+  gpu: {
+    searchSizes: [10_000, 100_000, 1_000_000],
+    samplingSize: 100_000,
+    sampleCount: 4096,
+    repeats: 20
+  },
+  software: {searchSizes: [10_000, 50_000], samplingSize: 10_000, sampleCount: 256, repeats: 2}
 };
 
 /**
- * Times a build and the operation that `record` adds, from encoding until the queue is idle.
- * `record` returns the buffer to read afterwards.
+ * Times a build and the operation that `record` adds, by the host's clock, from the start of
+ * encoding until the queue is idle: `milliseconds` for one, and `queued` for each of `repeats` that
+ * are encoded and submitted one by one before a single wait. `record` returns the buffer to read.
  */
-async function measure(device, runs, points, record) {
+async function measure(device, runs, points, record, repeats = 0) {
   const graph = new GPUCommandGraph(device, {id: 'bench'});
   const buffers = [];
   const create = (type, contents) => {
@@ -44,33 +50,40 @@ async function measure(device, runs, points, record) {
   bvh.addToGraph(graph);
   const output = record?.(graph, bvh, create);
   const compiled = await catchGPUErrors(device, () => graph.compile());
-  const submit = () => {
-    const encoder = device.createCommandEncoder();
-    compiled.encode(encoder, {parameters: undefined});
-    device.submit(encoder.finish());
+  const submit = (count = 1) => {
+    for (let index = 0; index < count; index++) {
+      const encoder = device.createCommandEncoder();
+      compiled.encode(encoder, {parameters: undefined});
+      device.submit(encoder.finish());
+    }
     return getNativeDevice(device).queue.onSubmittedWorkDone();
+  };
+  const timeEach = async count => {
+    const times = [];
+    while (times.length < runs) times.push((await time(() => submit(count))).milliseconds / count);
+    return median(times);
   };
   await catchGPUErrors(device, submit);
   await raiseClocks(device);
-  const times = [];
-  for (let index = 0; index < runs; index++) times.push((await time(submit)).milliseconds);
+  const queued = repeats ? await timeEach(repeats) : undefined;
+  const milliseconds = await timeEach(1);
   const data = output && (await output.readAsync()).slice();
   const bytes = 4 * treeLength + compiled.stats.physicalTransientBytes;
   compiled.destroy();
   for (const buffer of buffers) buffer.destroy();
-  return {milliseconds: median(times), bytes, data};
+  return {milliseconds, queued, bytes, data};
 }
 
 /** One process serves every job, as its imports and compilation take seconds. */
 function runPeers(runs, jobs) {
   const directory = mkdtempSync(join(tmpdir(), 'points-'));
-  const requests = jobs.map(({work, setting, clouds}, job) => {
+  const requests = jobs.map(({work, setting, clouds, repeats = 0}, job) => {
     const files = clouds.map((cloud, index) => {
       const file = join(directory, `${job}-${index}.f32`);
       writeFileSync(file, cloud);
       return file;
     });
-    return {work, setting, files};
+    return {work, setting, files, repeats};
   });
   const script = fileURLToPath(new URL('points-peers.py', import.meta.url));
   const child = spawnSync(process.env.PYTHON ?? 'python3', [script], {
@@ -86,18 +99,22 @@ function runPeers(runs, jobs) {
 
 /** `check` is a figure that every exact method must agree on. */
 function printPeers({name, ours, check}, peers) {
+  const compare = (theirs, own) => `${theirs.toFixed(2)} ms, ${(theirs / own).toFixed(1)} × ours`;
   for (const peer of peers) {
-    const agreement = `${(peer.check / check).toFixed(4)} of our result`;
-    const speed = `${peer.milliseconds?.toFixed(2)} ms, ${(peer.milliseconds / ours).toFixed(1)} × our time`;
-    const outcome = peer.error ? `not run (${peer.error})` : `${speed}, ${agreement}`;
-    console.log(`${name.padEnd(20)}${peer.name}: ${outcome}`);
+    const outcome = peer.error
+      ? [`not run (${peer.error})`]
+      : [
+          compare(peer.milliseconds, ours.milliseconds),
+          ...(peer.queued ? [`queued ${compare(peer.queued, ours.queued)}`] : []),
+          `${(peer.check / check).toFixed(4)} of our result`
+        ];
+    console.log(`${name.padEnd(20)}${peer.name}: ${outcome.join('; ')}`);
   }
 }
 
-async function benchSearch(device, runs, kind, size) {
+async function benchSearch(device, runs, kind, size, repeats) {
   const [points, queries] = [1, 2].map(seed => createCloud(kind, size, 3, seed));
-  const build = await measure(device, runs, points);
-  const search = await measure(device, runs, points, (graph, bvh, create) => {
+  const addSearch = (graph, bvh, create) => {
     const distances = create('float32', size * K);
     new GPUNearestNeighbors({
       bvh,
@@ -107,38 +124,35 @@ async function benchSearch(device, runs, kind, size) {
       distancesSquared: distances.view
     }).addToGraph(graph);
     return distances.buffer;
-  });
-  const fit = await measure(device, runs, points, (graph, bvh, create) => {
+  };
+  const addFit = (graph, bvh, create) => {
+    const features = new Float32Array(size * CHANNELS).map((_, word) => word % 97);
     new GPUMLSInterpolation({
       bvh,
       k: K,
       queries: create('float32x3', queries).view,
-      features: create(
-        'float32',
-        new Float32Array(size * CHANNELS).map((_, word) => word % 97)
-      ).view,
+      features: create('float32', features).view,
       values: create('float32', size * CHANNELS).view
     }).addToGraph(graph);
-  });
-  const [alone, searched, fitted] = [build, search, fit].map(({milliseconds}) => milliseconds);
+  };
+  const build = await measure(device, runs, points, undefined, repeats);
+  const search = await measure(device, runs, points, addSearch, repeats);
+  const fit = await measure(device, runs, points, addFit, repeats);
   const name = `${kind} ${size}`;
-  printRow(name, [
-    ...[alone, searched, fitted].map(milliseconds => milliseconds.toFixed(2)),
-    ((fitted - alone) / (searched - alone)).toFixed(2),
-    (search.bytes / size).toFixed(0)
-  ]);
-  const sum = new Float32Array(search.data.buffer).reduce(
+  for (const clock of ['milliseconds', 'queued']) {
+    const [alone, searched, fitted] = [build, search, fit].map(times => times[clock]);
+    printRow(clock === 'queued' ? `  ${repeats} queued` : name, [
+      ...[alone, searched, fitted].map(milliseconds => milliseconds.toFixed(3)),
+      ((fitted - alone) / (searched - alone)).toFixed(2),
+      (search.bytes / size).toFixed(0)
+    ]);
+  }
+  const check = new Float32Array(search.data.buffer).reduce(
     (total, value) => total + Math.sqrt(value),
     0
   );
-  return {
-    name,
-    work: 'neighbors',
-    setting: K,
-    clouds: [points, queries],
-    ours: searched,
-    check: sum
-  };
+  const clouds = [points, queries];
+  return {name, work: 'neighbors', setting: K, clouds, repeats, ours: search, check};
 }
 
 async function benchSampling(device, runs, kind, {samplingSize, sampleCount}) {
@@ -171,7 +185,7 @@ async function benchSampling(device, runs, kind, {samplingSize, sampleCount}) {
     work: 'sampling',
     setting: sampleCount,
     clouds: [points],
-    ours: fastest,
+    ours: {milliseconds: fastest},
     check: exact.radius
   };
 }
@@ -182,12 +196,18 @@ export async function run(device, _meshDirectory?, {runs = 5} = {}) {
   const jobs = [];
   await raiseClocks(device, 1000);
   console.log(`Median ms of ${runs} warm runs with the data on the device, each with its build.`);
+  console.log("The host's clock runs from the first call until the device is idle, for peers too.");
+  console.log('We record our commands on the clock, into buffers that exist; peers allocate from');
+  console.log('their warm pools. Compilation, upload and readback are left out. "Queued" is the');
+  console.log(`time of each of ${work.repeats} that are issued one by one before a single wait.`);
   console.log(
     `\nAs many queries as points, k = ${K}, ${CHANNELS} channels. The ratio leaves out the build.`
   );
   printRow('Points', ['build', 'k-NN', 'MLS', 'MLS/k-NN', 'B a point']);
   for (const kind of kinds) {
-    for (const size of work.searchSizes) jobs.push(await benchSearch(device, runs, kind, size));
+    for (const size of work.searchSizes) {
+      jobs.push(await benchSearch(device, runs, kind, size, work.repeats));
+    }
   }
   console.log(`\n${work.sampleCount} samples of ${work.samplingSize} points.`);
   printRow('Points', ['full scan', 'exact', 'approx.', 'speed-up', 'radius ×']);

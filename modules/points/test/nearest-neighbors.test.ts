@@ -90,13 +90,76 @@ describe('GPUNearestNeighbors', () => {
     harness.destroy();
   });
 
-  test('stays exact after a refit that scrambles the order', async () => {
+  test('matches brute force wherever cells suit a cloud, and where they stop doing so', async () => {
+    const sphere = row => row.map(value => value / Math.hypot(...row));
+    const shapes = [
+      // On the borders of cells, on both sides of zero, with many ties.
+      row => row.map(value => Math.round(6 * value) / 4),
+      sphere,
+      // Crowded cells among the others.
+      (row, index) => (index % 4 ? row : row.map(value => 0.3 + value / 50)),
+      // The outer cells are slivers.
+      row => row.map(value => 1.01 * value),
+      ([x, y, z]) => [40 * x, y, 1e-3 * z],
+      row => row.map(value => 1e-15 * value),
+      row => row.map(value => 1e17 * value),
+      // Floats are as coarse as cells.
+      row => row.map(value => 2 ** 23 + 6 * value),
+      (row, index) => (index % 3 ? [Number.NaN, 0, 0] : row)
+    ];
+    const create = (size, seed, reach) =>
+      shapes.map(shape =>
+        Float32Array.from(
+          toRows(createCloud('uniform', size, 3, seed), 3).flatMap((row, index) =>
+            shape(row, index).map(value => (index % 5 ? value : reach * value))
+          )
+        )
+      );
+    const [clouds, queryClouds] = [create(1500, 1, 1), create(120, 2, 1.5)];
+    const [source, asked] = [clouds, queryClouds].map(list => packClouds(list));
     const harness = new Harness(context.device);
-    const built = createSearch(harness, createCloud('uniform', 300), [0, 300]);
+    const bvh = new GPUPointBVH(createSearch(harness, source.points, source.offsets));
+    bvh.addToGraph(harness.graph);
+    const queries = harness.input('float32x3', asked.points);
+    const searches = [true, false].map(sortQueries => {
+      const props = {
+        id: `sorts-${sortQueries}`,
+        queryOffsets: harness.input('uint32', asked.offsets),
+        indices: harness.output('uint32', 8 * queries.length),
+        distancesSquared: harness.output('float32', 8 * queries.length),
+        results: harness.output(PointCloudResult, shapes.length)
+      };
+      new GPUNearestNeighbors({...props, bvh, queries, k: 8, sortQueries}).addToGraph(
+        harness.graph
+      );
+      return props;
+    });
+    harness.run();
+    const [sorted, unsorted] = await Promise.all(
+      searches.map(async ({indices, distancesSquared}) => ({
+        indices: await harness.read(indices),
+        distancesSquared: await harness.read(distancesSquared)
+      }))
+    );
+    expectNeighbors(sorted, clouds, queryClouds, {k: 8});
+    expect(unsorted).toEqual(sorted);
+    harness.destroy();
+  });
+
+  test.each([0.03, 2])('stays exact after a refit that moves points by %f', async distance => {
+    const harness = new Harness(context.device);
+    const points = createCloud('uniform', 300);
+    const built = createSearch(harness, points, [0, 300]);
     new GPUPointBVH(built).addToGraph(harness.graph);
-    const moved = createCloud('clustered', 300, 3, 2);
-    const points = harness.input('float32x3', moved);
-    const bvh = new GPUPointBVH({...built, id: 'refit', points, refit: true});
+    const moved = createCloud('uniform', 300, 3, 2).map(
+      (step, word) => points[word] + distance * step
+    );
+    const bvh = new GPUPointBVH({
+      ...built,
+      id: 'refit',
+      points: harness.input('float32x3', moved),
+      refit: true
+    });
     bvh.addToGraph(harness.graph);
     const [indices, distancesSquared] = ['uint32', 'float32'].map(type =>
       harness.output(type, 2400)

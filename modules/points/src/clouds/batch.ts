@@ -53,3 +53,10 @@ export function createBatch(
   }
   return {points, offsets, count, cloudCount, dimension: points.format === 'float32x2' ? 2 : 3};
 }
+
+type BatchProps = Pick<Batch, 'points' | 'offsets' | 'count'> & {batchSize?: number};
+
+/** The checked batch of an operation whose props are `points`, `offsets` and the like. */
+export function getBatch({id, props}: {id: string; props: BatchProps}): Batch {
+  return createBatch(id, ['points', 'offsets'], props, props.batchSize);
+}

@@ -29,7 +29,8 @@ const PROGRAM = defineProgram({
     rows: 'u32',
     cloudSize: 'u32',
     levels: 'u32',
-    level: 'u32'
+    level: 'u32',
+    half: 'u32'
   },
   source:
     POINTS_SOURCE +
@@ -44,11 +45,35 @@ export type OrderViews = {
   clouds: GraphDataView;
   totals: GraphDataView;
   results?: GraphDataView;
-  /** For a batch of queries: the clouds that they search, whose statuses carry over. */
-  pointClouds?: GraphDataView;
   /** Two rows a point. If given, its first half receives each cloud in Morton order. */
   sorting?: GraphDataView;
 };
+
+/** Levels that a merging dispatch runs: more, the less the device has to do. */
+function getLevelsPerMerge(tiles: number): number {
+  return tiles <= 16 ? 4 : tiles <= 128 ? 2 : 1;
+}
+
+function getSortSteps(rows: number, lanes: number): Step<typeof PROGRAM.params>[] {
+  const tiles = rows / (TILE_RUN * lanes);
+  const height = Math.ceil(Math.log2(Math.max(1, rows)));
+  const tileLevels = Math.min(height, Math.log2(TILE_RUN * lanes));
+  const passes = [{entry: 'sortTiles', groups: tiles, level: 0, levels: tileLevels}];
+  for (let level = tileLevels; level < height; level += getLevelsPerMerge(tiles)) {
+    const levels = Math.min(getLevelsPerMerge(tiles), height - level);
+    passes.push(
+      getLevelsPerMerge(tiles) > 1
+        ? {entry: 'mergeByRank', groups: (rows * 2 ** levels) / lanes, level, levels}
+        : {entry: 'mergeLevel', groups: tiles, level, levels}
+    );
+  }
+  return passes.map(({entry, groups, ...params}, index) => ({
+    entry,
+    groups,
+    crowded: true,
+    params: {...params, half: ((passes.length - 1 - index) % 2) * rows}
+  }));
+}
 
 /** Adds a node that checks a batch's offsets, resets its results, and sorts it if asked. */
 export function addOrderPass<Parameters>(
@@ -60,21 +85,20 @@ export function addOrderPass<Parameters>(
 ): void {
   const {lanes} = getProfile(graph.device);
   const rows = points.length;
-  const levels = Math.ceil(Math.log2(Math.max(1, rows)));
-  const tiles = {groups: rows / (TILE_RUN * lanes), crowded: true};
-  const steps: Step<typeof PROGRAM.params>[] = [{entry: 'checkClouds', groups: 1}];
-  if (views.sorting) {
-    steps.push({entry: 'sortTiles', ...tiles});
-    for (let level = Math.log2(TILE_RUN * lanes); level < levels; level++) {
-      steps.push({entry: 'mergeLevel', ...tiles, params: {level}});
-    }
-  }
+  const sortSteps = views.sorting ? getSortSteps(rows, lanes) : [];
   addPass(graph, {
     id,
     operation,
     program: PROGRAM,
     views: {points, offsets, count, ...views},
-    params: {dimension, rows, cloudSize: offsets ? 0 : rows / cloudCount, levels, level: 0},
-    steps
+    params: {
+      dimension,
+      rows,
+      cloudSize: offsets ? 0 : rows / cloudCount,
+      levels: 0,
+      level: 0,
+      half: 0
+    },
+    steps: [{entry: 'checkClouds', groups: 1}, ...sortSteps]
   });
 }

@@ -12,7 +12,6 @@ export const TILE_RUN = 4;
 export const SORT_SOURCE = /* wgsl */ `
 const TILE_RUN = ${TILE_RUN}u;
 const TILE_ROWS = TILE_RUN * LANES;
-const TILE_LEVELS = firstLeadingBit(TILE_ROWS);
 /** Lanes that look for each end of a tile's share of a merge. */
 const PROBE_BITS = 4u;
 const PROBES = 1u << PROBE_BITS;
@@ -22,9 +21,7 @@ var<workgroup> tile: array<SortedPoint, TILE_ROWS>;
 /** The sorted rows [low, middle) and [middle, high). */
 struct Merge { low: u32, middle: u32, high: u32 }
 
-fn halfBefore(level: u32) -> u32 {
-  return ((max(params.levels, TILE_LEVELS) - level) & 1u) * params.rows;
-}
+fn sourceHalf() -> u32 { return params.rows - params.half; }
 
 /** As \`uniformU32\`, for whose word there is no room. */
 fn sortedRows() -> u32 {
@@ -75,9 +72,9 @@ fn mergeTile(merge: Merge) {
   workgroupBarrier();
 }
 
-fn storeTile(start: u32, end: u32, level: u32) {
+fn storeTile(start: u32, end: u32) {
   for (var row = start + lane; row < min(start + TILE_ROWS, end); row += LANES) {
-    sorting_set(halfBefore(level) + row, tile[row - start]);
+    sorting_set(params.half + row, tile[row - start]);
   }
   workgroupBarrier();
 }
@@ -85,7 +82,7 @@ fn storeTile(start: u32, end: u32, level: u32) {
 /** Loads the points, and runs the levels that stay within a tile. */
 fn sortTiles(group: u32) {
   // Read here: lavapipe can crash on a binding that a loop's condition is the first to use.
-  let levels = min(params.levels, TILE_LEVELS);
+  let levels = params.levels;
   let end = sortedRows();
   for (var start = group * TILE_ROWS; start < end; start += groupCount() * TILE_ROWS) {
     for (var slot = 2u * lane; slot < TILE_ROWS; slot += 2u * LANES) {
@@ -107,13 +104,13 @@ fn sortTiles(group: u32) {
       let merge = findMerge(start + lane * TILE_RUN, level);
       mergeTile(Merge(merge.low - start, merge.middle - start, merge.high - start));
     }
-    storeTile(start, end, TILE_LEVELS);
+    storeTile(start, end);
   }
 }
 
 /** How many of a merge's first x rows, and of its first y, come from its left run. */
 fn splitMerge(merge: Merge, befores: vec2u) -> vec2u {
-  let source = halfBefore(params.level);
+  let source = sourceHalf();
   let before = select(befores.x, befores.y, lane >= PROBES);
   var taken = boundTaken(merge, before);
   for (var stride = 1u << (params.level & ~(PROBE_BITS - 1u)); stride > 0u; stride /= PROBES) {
@@ -149,16 +146,52 @@ fn mergeLevel(group: u32) {
     let rows = clamp(vec2u(start, start + TILE_ROWS), vec2u(merge.low), vec2u(merge.high));
     let taken = splitMerge(merge, rows - merge.low);
     let middle = rows.x + taken.y - taken.x;
-    for (var row = start + lane; row < min(start + TILE_ROWS, end); row += LANES) {
+    ${unroll(
+      TILE_RUN,
+      i => `{
+      let row = min(start + ${i}u * LANES + lane, end - 1u);
       let left = merge.low + taken.x + row - rows.x;
       let right = merge.middle + row - merge.low - taken.y;
       let source = select(row, select(left, right, row >= middle), row - rows.x < rows.y - rows.x);
-      tile[row - start] = sorting_get(halfBefore(params.level) + source);
-    }
+      tile[${i}u * LANES + lane] = sorting_get(sourceHalf() + source);
+    }`
+    )}
     workgroupBarrier();
     let within = select(vec3u(), vec3u(rows.x, middle, rows.y) - start, rows.x < rows.y);
     mergeTile(Merge(within.x, within.y, within.z));
-    storeTile(start, end, params.level + 1u);
+    storeTile(start, end);
+  }
+}
+
+var<workgroup> ranks: array<atomic<u32>, LANES>;
+
+/**
+ * Runs \`params.levels\` levels at once. A lane counts the points of one run that precede one row,
+ * and the counts add up to the row's place. That is more work, but a far shorter wait.
+ */
+fn mergeByRank(group: u32) {
+  let end = uniformU32(totals_rows(0u));
+  let share = LANES >> params.levels;
+  let slot = lane & (share - 1u);
+  for (var start = group * share; start < end; start += groupCount() * share) {
+    let row = min(start + slot, end - 1u);
+    let point = sorting_get(sourceHalf() + row);
+    let cloud = clouds_get(findCloud(row));
+    let first = row & (NONE << (params.level + params.levels));
+    let run = clamp(first + ((lane / share + vec2u(0u, 1u)) << vec2u(params.level)),
+      vec2u(cloud.offset), vec2u(cloud.offset + cloud.size));
+    var before = 0u;
+    for (var size = run.y - run.x; size > 0u; size /= 2u) {
+      let passes = precedes(sorting_get(sourceHalf() + run.x + before + size / 2u), point);
+      before += select(0u, size - size / 2u, passes);
+    }
+    atomicAdd(&ranks[slot], before);
+    workgroupBarrier();
+    if (lane < share) {
+      let place = max(first, cloud.offset) + atomicExchange(&ranks[slot], 0u);
+      if (start + slot < end && holdsRow(cloud, row)) { sorting_set(params.half + place, point); }
+    }
+    workgroupBarrier();
   }
 }
 `;

@@ -7,7 +7,7 @@ import {
   validateInteger,
   validateViews
 } from '../../../kernel/src/index.js';
-import {type Batch, createBatch} from '../clouds/batch.js';
+import {type Batch, getBatch} from '../clouds/batch.js';
 import {PointCloudResult} from '../clouds/layout.js';
 import {GPUPointBVH} from '../point-bvh/index.js';
 import {CloudSurvey, DelaunayResult} from './layout.js';
@@ -46,15 +46,14 @@ export type GPUDelaunayProps = {
 export class GPUDelaunay {
   readonly id: string;
   readonly props: Readonly<GPUDelaunayProps>;
-  /** The points, with their number of clouds. */
-  readonly batch: Batch;
+  readonly #batch: Batch;
 
   constructor(props: GPUDelaunayProps) {
     const id = props.id ?? 'gpu-delaunay';
     requireProps(id, props, ['points', 'triangles', 'halfedges', 'hull', 'results']);
     const {points, offsets, count} = props;
     validateViews(id, {points: [points, 'float32x2']}, {});
-    this.batch = createBatch(id, ['points', 'offsets'], props, props.batchSize);
+    this.#batch = getBatch({id, props});
     validateViews(
       id,
       {points: [points, 'float32x2'], offsets: [offsets, 'uint32'], count: [count, 'uint32']},
@@ -62,7 +61,7 @@ export class GPUDelaunay {
         triangles: [props.triangles, 'uint32', 6 * points.length],
         halfedges: [props.halfedges, 'sint32', 6 * points.length],
         hull: [props.hull, 'uint32', points.length],
-        results: [props.results, DelaunayResult, this.batch.cloudCount],
+        results: [props.results, DelaunayResult, this.#batch.cloudCount],
         representatives: [props.representatives, 'uint32', points.length]
       }
     );
@@ -74,7 +73,7 @@ export class GPUDelaunay {
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {points, offsets, batchSize, count, triangles, halfedges, hull, results} = this.props;
     const {representatives, searchLimit = DEFAULT_SEARCH_LIMIT} = this.props;
-    const {cloudCount} = this.batch;
+    const {cloudCount} = this.#batch;
     const {lanes, groups, subgroups} = getProfile(graph.device);
     const rows = points.length;
 

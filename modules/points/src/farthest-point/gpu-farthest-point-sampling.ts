@@ -7,7 +7,7 @@ import {
   validateInteger,
   validateViews
 } from '../../../kernel/src/index.js';
-import {type GPUPointsView, MAX_POINTS} from '../clouds/batch.js';
+import {type GPUPointsView, getBatch, MAX_POINTS} from '../clouds/batch.js';
 import {type GPUPointBVH, getTreeInputs} from '../point-bvh/gpu-point-bvh.js';
 import {
   Farthest,
@@ -58,7 +58,7 @@ export class GPUFarthestPointSampling {
     requireProps(id, props, ['bvh', 'sampleCount', 'indices']);
     validateInteger(`${id} sampleCount`, props.sampleCount, 1, MAX_POINTS);
     this.#options = checkSamplingOptions(`${id} `, props);
-    const {points, cloudCount} = props.bvh.batch;
+    const {points, cloudCount} = getBatch(props.bvh);
     const anchors = cloudCount * props.sampleCount;
     validateViews(id, getTreeInputs(props.bvh), {
       indices: [props.indices, 'uint32', anchors],
@@ -76,7 +76,7 @@ export class GPUFarthestPointSampling {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {bvh, sampleCount} = this.props;
-    const {points, cloudCount, dimension} = bvh.batch;
+    const {points, cloudCount, dimension} = getBatch(bvh);
     const {mode, seed, anchorsPerRound, alpha} = this.#options;
     // A round with one candidate takes the farthest point, and so is exact.
     const candidates = mode === 'approximate' ? this.#options.candidates : 1;

@@ -26,6 +26,18 @@ fn prepare(group: u32) {
   for (var at = gridStart(group); at < end; at += gridStride()) { sums_set(at, FeatureSum()); }
 }
 
+/** Fits the neighbours that the forward pass found. They fill the first slots. */
+fn fitQuery(row: u32, pointOffset: u32) -> Fit {
+  for (var slot = 0u; slot < SAMPLES; slot++) {
+    var index = NONE;
+    var position = vec3f();
+    if (slot < params.k) { index = neighbors_get(row * params.k + slot); }
+    if (index != NONE) { position = points_load(pointOffset + index); }
+    setNeighbor(slot, pointOffset, index, position);
+  }
+  return fitNeighbors(queries_load(row));
+}
+
 /** The loss's gradient with respect to a channel's weighted moments. */
 fn getAdjoint(fit: Fit, at: u32) -> vec3f {
   return fit.inverse * (valueGradients_get(at) * fit.reach + fit.toLocal *
@@ -53,7 +65,7 @@ fn scatterFeatures(group: u32) {
       let adjoint = getAdjoint(fit, at);
       for (var slot = 0u; slot < fit.size && samples[slot].w > 0.0; slot++) {
         let term = samples[slot].w * (valueGradients_get(at) + dot(adjoint, samples[slot].xyz));
-        addTerm(neighborRow(fit, slot) * params.channels + channel, term);
+        addTerm(sampleRows[slot] * params.channels + channel, term);
       }
     }
   }
@@ -74,23 +86,23 @@ fn writeFeatureGradients(group: u32) {
  * A query moves the point where the fit is read, and every weight: through its own distance, and
  * through the bandwidth, which is the distance of the last neighbour.
  */
-fn differentiate(fit: Fit) -> vec3f {
-  let query = queries_load(fit.row);
-  let toLast = query - points_load(neighborRow(fit, fit.size - 1u));
+fn differentiate(row: u32, fit: Fit) -> vec3f {
+  let query = queries_load(row);
+  let toLast = query - points_load(sampleRows[fit.size - 1u]);
   let bandwidth = max(dot(toLast, toLast), TINY);
   var total = vec3f();
   for (var channel = 0u; channel < params.channels; channel++) {
-    let at = fit.row * params.channels + channel;
+    let at = row * params.channels + channel;
     let field = fitChannel(fit, channel);
     let adjoint = getAdjoint(fit, at);
     total += valueGradients_get(at) * (field.slope * fit.toLocal);
     for (var slot = 0u; slot < fit.size; slot++) {
       let offset = samples[slot].xyz;
       let residual =
-        getFeature(fit, slot, channel) - field.base - field.mean - dot(field.slope, offset);
+        getFeature(sampleRows[slot], channel) - field.base - field.mean - dot(field.slope, offset);
       let byRidge = params.regularization * dot(offset, offset) * dot(adjoint, field.slope);
       let byWeight = residual * (valueGradients_get(at) + dot(adjoint, offset)) - byRidge;
-      let away = query - points_load(neighborRow(fit, slot));
+      let away = query - points_load(sampleRows[slot]);
       let ratioGradient = 2.0 * (away - dot(away, away) / bandwidth * toLast) / bandwidth;
       total -= FALLOFF * samples[slot].w * byWeight * ratioGradient;
     }
@@ -104,7 +116,7 @@ fn writeQueryGradients(group: u32) {
     if (!holdsRow(clouds_get(item), row)) { continue; }
     let fit = fitQuery(row, pointOffsets_get(item));
     var gradient = vec3f();
-    if (fit.sloped) { gradient = differentiate(fit); }
+    if (fit.sloped) { gradient = differentiate(row, fit); }
     queryGradients_store(row, gradient);
   }
 }

@@ -6,19 +6,23 @@
  * nor a distant query costs precision. They are turned to the axes of the neighbourhood, so that
  * rounding along a line or plane does not leak into the direction across it, where the matrix is
  * nearly singular.
+ *
+ * Loops run over every slot, so that the samples can stay in registers. An empty one weighs nothing.
  */
 export function getFitSource(slots: number): string {
   return /* wgsl */ `
 /** The farthest neighbour weighs exp(−FALLOFF) of one at the query. */
 const FALLOFF = 2.0;
 const TINY = 1e-37;
+const SAMPLES = ${slots}u;
 
 /** Per neighbour: its offset, and its weight. Weights sum to 1. */
-var<private> samples: array<vec4f, ${slots}>;
+var<private> samples: array<vec4f, SAMPLES>;
+/** Per neighbour: its row of the points, or NONE. */
+var<private> sampleRows: array<u32, SAMPLES>;
 
 struct Fit {
-  row: u32,
-  pointOffset: u32,
+  nearestRow: u32,
   size: u32,
   /**
    * Zero for an exact hit or coincident neighbours: the slope is zero and the weights are fixed.
@@ -32,13 +36,15 @@ struct Fit {
   reach: vec3f
 }
 
-fn neighborRow(fit: Fit, slot: u32) -> u32 {
-  return fit.pointOffset + neighbors_get(fit.row * params.k + slot);
+/** Sets a slot for the next fit, nearest first. An empty one has the index NONE, and is at zero. */
+fn setNeighbor(slot: u32, pointOffset: u32, index: u32, position: vec3f) {
+  sampleRows[slot] = select(pointOffset + index, NONE, index == NONE);
+  samples[slot] = vec4f(position, 0.0);
 }
 
-fn getCovariance(size: u32) -> mat3x3f {
+fn getCovariance() -> mat3x3f {
   var sum = mat3x3f();
-  for (var slot = 0u; slot < size; slot++) {
+  for (var slot = 0u; slot < SAMPLES; slot++) {
     let offset = samples[slot].xyz;
     let weighted = samples[slot].w * offset;
     sum += mat3x3f(offset * weighted.x, offset * weighted.y, offset * weighted.z);
@@ -86,47 +92,48 @@ fn invertWithRidge(matrix: mat3x3f) -> mat3x3f {
   return mat3x3f(upper[0] / first, upper[1] / second, upper[2] / third) * transpose(upper);
 }
 
-fn fitQuery(row: u32, pointOffset: u32) -> Fit {
+fn fitNeighbors(query: vec3f) -> Fit {
   var fit: Fit;
-  fit.row = row;
-  fit.pointOffset = pointOffset;
-  let query = queries_load(row);
   var nearest = vec3f();
   var spread = 0.0;
   var bandwidth = 0.0;
-  for (; fit.size < params.k; fit.size++) {
-    let index = neighbors_get(row * params.k + fit.size);
-    if (index == NONE) { break; }
-    let position = points_load(pointOffset + index);
-    if (fit.size == 0u) { nearest = position; }
-    bandwidth = distanceSquared(position, query);
-    spread = max(spread, largestOf(abs(position - nearest)));
-    samples[fit.size] = vec4f(position - nearest, bandwidth);
+  for (var slot = 0u; slot < SAMPLES; slot++) {
+    let position = samples[slot].xyz;
+    if (sampleRows[slot] != NONE) {
+      if (fit.size == 0u) {
+        nearest = position;
+        fit.nearestRow = sampleRows[slot];
+      }
+      fit.size++;
+      bandwidth = distanceSquared(position, query);
+      spread = max(spread, largestOf(abs(position - nearest)));
+      samples[slot] = vec4f(position - nearest, bandwidth);
+    }
   }
   if (fit.size == 0u) { return fit; }
 
   let hitSquared = params.hitTolerance * params.hitTolerance * bandwidth;
-  let hit = samples[0].w <= hitSquared;
+  let hit = distanceSquared(nearest, query) <= hitSquared;
   fit.sloped = !hit && spread > TINY;
   var sums = vec4f();
-  for (var slot = 0u; slot < fit.size; slot++) {
+  for (var slot = 0u; slot < SAMPLES; slot++) {
     let squared = samples[slot].w;
-    let weight =
+    let weight = f32(sampleRows[slot] != NONE) *
       select(exp(-FALLOFF * (squared / max(bandwidth, TINY))), f32(squared <= hitSquared), hit);
     samples[slot] = vec4f(samples[slot].xyz / max(spread, TINY), weight);
     sums += weight * vec4f(samples[slot].xyz, 1.0);
   }
   let mean = sums.xyz / sums.w;
-  for (var slot = 0u; slot < fit.size; slot++) {
+  for (var slot = 0u; slot < SAMPLES; slot++) {
     samples[slot] = vec4f(samples[slot].xyz - mean, samples[slot].w / sums.w);
   }
   if (!fit.sloped) { return fit; }
 
-  var axes = findAxes(getCovariance(fit.size));
+  var axes = findAxes(getCovariance());
   // The mean's own rounding matters across a plane, so it is taken again there.
   var rest = vec3f();
   var variances = vec3f();
-  for (var slot = 0u; slot < fit.size; slot++) {
+  for (var slot = 0u; slot < SAMPLES; slot++) {
     let offset = axes * samples[slot].xyz;
     samples[slot] = vec4f(offset, samples[slot].w);
     rest += samples[slot].w * offset;
@@ -134,12 +141,12 @@ fn fitQuery(row: u32, pointOffset: u32) -> Fit {
   }
   let kept =
     select(vec3f(), vec3f(1.0), sqrt(variances) > getFlatness(axes, abs(nearest) / spread));
-  for (var slot = 0u; slot < fit.size; slot++) {
+  for (var slot = 0u; slot < SAMPLES; slot++) {
     samples[slot] = vec4f(kept * (samples[slot].xyz - rest), samples[slot].w);
   }
   axes = mat3x3f(kept * axes[0], kept * axes[1], kept * axes[2]);
   fit.toLocal = axes * (1.0 / spread);
-  fit.inverse = invertWithRidge(getCovariance(fit.size));
+  fit.inverse = invertWithRidge(getCovariance());
   fit.reach = axes * ((query - nearest) / spread - mean) - kept * rest;
   return fit;
 }
@@ -150,16 +157,17 @@ fn fitQuery(row: u32, pointOffset: u32) -> Fit {
  */
 struct Field { base: f32, mean: f32, slope: vec3f }
 
-fn getFeature(fit: Fit, slot: u32, channel: u32) -> f32 {
-  return features_get(neighborRow(fit, slot) * params.channels + channel);
+fn getFeature(row: u32, channel: u32) -> f32 {
+  return features_get(row * params.channels + channel);
 }
 
 fn fitChannel(fit: Fit, channel: u32) -> Field {
-  let base = getFeature(fit, 0u, channel);
+  let base = getFeature(fit.nearestRow, channel);
   var sums = vec4f();
-  for (var slot = 1u; slot < fit.size && samples[slot].w > 0.0; slot++) {
-    sums +=
-      samples[slot].w * (getFeature(fit, slot, channel) - base) * vec4f(samples[slot].xyz, 1.0);
+  for (var slot = 0u; slot < SAMPLES; slot++) {
+    // A feature with no weight may be NaN, and is not read.
+    let row = select(fit.nearestRow, sampleRows[slot], samples[slot].w > 0.0);
+    sums += samples[slot].w * (getFeature(row, channel) - base) * vec4f(samples[slot].xyz, 1.0);
   }
   return Field(base, sums.w, fit.inverse * sums.xyz);
 }

@@ -9,9 +9,9 @@ import {
 import type {GPUPointsView} from '../clouds/batch.js';
 import {PointCloud, PointTotals} from '../clouds/layout.js';
 import {addOrderPass} from '../clouds/order.js';
-import {getQueryInputs} from '../nearest-neighbors/queries.js';
-import type {GPUMLSInterpolation} from './gpu-mls-interpolation.js';
-import {FeatureSum, getMLSProgram} from './program.js';
+import {checkQueries, getQueryInputs} from '../nearest-neighbors/queries.js';
+import {type GPUMLSInterpolation, getMLSSettings} from './gpu-mls-interpolation.js';
+import {FeatureSum, getBackwardProgram} from './program.js';
 
 export type GPUMLSBackwardProps = {
   /** Prefix of the graph nodes' ids and of error messages. */
@@ -46,8 +46,8 @@ export class GPUMLSBackward {
     if (!featureGradients && !queryGradients) {
       throw new Error(`${id} needs featureGradients or queryGradients`);
     }
-    const {format, length} = interpolation.batch.points;
-    const rows = length * interpolation.settings.channels;
+    const {format, length} = checkQueries(id, interpolation.props).points;
+    const rows = length * getMLSSettings(id, interpolation.props).channels;
     validateViews(
       id,
       {
@@ -68,8 +68,9 @@ export class GPUMLSBackward {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {id: _, interpolation, ...gradients} = this.props;
-    const {batch, settings, props} = interpolation;
-    const {bvh, features, neighbors} = props;
+    const {bvh, features, neighbors} = interpolation.props;
+    const batch = checkQueries(this.id, interpolation.props);
+    const settings = getMLSSettings(this.id, interpolation.props);
     const {points: queries, cloudCount, dimension} = batch;
     const operation = 'GPUMLSBackward';
     const {clouds, totals, pointOffsets} = borrowScratch(graph, 'work', {
@@ -92,7 +93,7 @@ export class GPUMLSBackward {
     addPass(graph, {
       id: `${this.id}-gradients`,
       operation,
-      program: getMLSProgram(settings.k),
+      program: getBackwardProgram(settings.k),
       views: {
         ...bvh.getTreeViews(graph),
         ...gradients,

@@ -1,21 +1,15 @@
 import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
-import {
-  addPass,
-  borrowScratch,
-  getProfile,
-  requireProps,
-  validateViews
-} from '../../../kernel/src/index.js';
+import {addPass, requireProps, validateViews} from '../../../kernel/src/index.js';
 import type {Batch, GPUPointsView} from '../clouds/batch.js';
 import {PointCloudResult} from '../clouds/layout.js';
-import {addNeighborSearch} from '../nearest-neighbors/gpu-nearest-neighbors.js';
+import {prepareSearch} from '../nearest-neighbors/prepare.js';
 import {
   checkQueries,
   type GPUPointQueryProps,
   getQueryInputs
 } from '../nearest-neighbors/queries.js';
 import {checkMLSOptions, countChannels, type MLSOptions} from './options.js';
-import {getMLSProgram} from './program.js';
+import {getForwardProgram} from './program.js';
 
 export type GPUMLSInterpolationProps = GPUPointQueryProps &
   MLSOptions & {
@@ -29,23 +23,30 @@ export type GPUMLSInterpolationProps = GPUPointQueryProps &
     neighbors?: GraphDataView<'uint32'>;
   };
 
+type MLSSettings = Required<MLSOptions> & {k: number; channels: number};
+
+/** The options with their defaults, and the number of channels. */
+export function getMLSSettings(id: string, props: GPUMLSInterpolationProps): MLSSettings {
+  const {bvh, k, features} = props;
+  const channels = countChannels(`${id} features`, features.length, bvh.props.points.length);
+  return {...checkMLSOptions(`${id} `, props), k, channels};
+}
+
 /** Interpolates features by fitting a linear field to each query's nearest points. */
 export class GPUMLSInterpolation {
   readonly id: string;
   readonly props: Readonly<GPUMLSInterpolationProps>;
-  /** The queries, with their dimension and number of clouds. */
-  readonly batch: Batch;
-  /** The options with their defaults, and the number of channels. */
-  readonly settings: Readonly<Required<MLSOptions> & {k: number; channels: number}>;
+  readonly #queries: Batch;
+  readonly #settings: MLSSettings;
 
   constructor(props: GPUMLSInterpolationProps) {
     const id = props.id ?? 'gpu-mls-interpolation';
     requireProps(id, props, ['features', 'values']);
-    this.batch = checkQueries(id, props);
-    const {bvh, k, features, values, gradients, neighbors, results} = props;
-    const {points: queries, cloudCount} = this.batch;
-    const channels = countChannels(`${id} features`, features.length, bvh.props.points.length);
-    this.settings = {...checkMLSOptions(`${id} `, props), k, channels};
+    this.#queries = checkQueries(id, props);
+    const {k, features, values, gradients, neighbors, results} = props;
+    const {points: queries, cloudCount} = this.#queries;
+    this.#settings = getMLSSettings(id, props);
+    const {channels} = this.#settings;
     validateViews(
       id,
       {...getQueryInputs(props), features: [features, 'float32']},
@@ -61,36 +62,16 @@ export class GPUMLSInterpolation {
   }
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
-    const {bvh, k, features, values, gradients} = this.props;
-    const {points: queries, dimension} = this.batch;
+    const {k, features, values, gradients, neighbors} = this.props;
     const operation = 'GPUMLSInterpolation';
-    const {neighbors} = this.props.neighbors
-      ? this.props
-      : borrowScratch(graph, 'mls', {neighbors: ['uint32', queries.length * k]});
-    const props = {...this.props, indices: neighbors as GraphDataView<'uint32'>};
-    const table = addNeighborSearch(graph, this.id, operation, this.batch, props);
+    const search = prepareSearch(graph, this.id, operation, this.#queries, this.props);
     addPass(graph, {
       id: `${this.id}-fit`,
       operation,
-      program: getMLSProgram(k),
-      views: {
-        ...bvh.getTreeViews(graph),
-        ...table,
-        points: bvh.props.points,
-        queries,
-        neighbors,
-        features,
-        values,
-        gradients
-      },
-      params: {...this.settings, dimension, measures: 0},
-      steps: [
-        {
-          entry: 'interpolate',
-          groups: queries.length / getProfile(graph.device).lanes,
-          crowded: true
-        }
-      ]
+      program: getForwardProgram(k),
+      views: {...search.views, neighbors, features, values, gradients},
+      params: {...search.params, ...this.#settings},
+      steps: [{entry: 'interpolate', ...search.step}]
     });
   }
 }

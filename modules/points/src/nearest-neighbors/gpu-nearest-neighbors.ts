@@ -1,19 +1,22 @@
 import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
-import {
-  addPass,
-  borrowScratch,
-  getProfile,
-  requireProps,
-  validateViews
-} from '../../../kernel/src/index.js';
+import {addPass, defineProgram, requireProps, validateViews} from '../../../kernel/src/index.js';
 import type {Batch} from '../clouds/batch.js';
-import {PointCloud, PointCloudResult, PointTotals, SortedPoint} from '../clouds/layout.js';
-import {addOrderPass} from '../clouds/order.js';
+import {PointCloudResult} from '../clouds/layout.js';
+import {SEARCH_PARAMS, SEARCH_VIEWS} from './layout.js';
+import {prepareSearch} from './prepare.js';
 import {checkQueries, type GPUPointQueryProps, getQueryInputs} from './queries.js';
-import {getSearchProgram} from './search.wgsl.js';
+import {getSearchSource} from './search.wgsl.js';
+import {defineBySlots} from './slots.js';
+import {getWriteSource} from './write.wgsl.js';
 
-/** With fewer queries a GPU is not full, and a sort's dispatches cost more than they save. */
-const LEAST_SORTED_QUERIES = 16_384;
+const getProgram = defineBySlots(slots =>
+  defineProgram({
+    name: `nearest-neighbors-${slots}`,
+    views: {...SEARCH_VIEWS, indices: 'uint32', distancesSquared: 'uint32'},
+    params: SEARCH_PARAMS,
+    source: getSearchSource(slots) + getWriteSource(slots)
+  })
+);
 
 export type GPUNearestNeighborsProps = GPUPointQueryProps & {
   /** Receives `k` point indices a query, local to the cloud and nearest first, or `NO_POINT`. */
@@ -21,12 +24,6 @@ export type GPUNearestNeighborsProps = GPUPointQueryProps & {
   /** Receives `k` squared distances a query, in ascending order. Infinity goes with `NO_POINT`. */
   distancesSquared?: GraphDataView<'float32'>;
 };
-
-/** The bits of the least squared distance that is too far. */
-function getBound(maxRadius: number): number {
-  const [bits] = new Uint32Array(Float32Array.of(maxRadius ** 2).buffer);
-  return Math.min(bits + 1, 0x7f800000);
-}
 
 /** Finds the exact `k` nearest points of each query in its cloud. */
 export class GPUNearestNeighbors {
@@ -49,53 +46,16 @@ export class GPUNearestNeighbors {
   }
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
-    addNeighborSearch(graph, this.id, 'GPUNearestNeighbors', this.#queries, this.props);
+    const {k, indices, distancesSquared} = this.props;
+    const operation = 'GPUNearestNeighbors';
+    const search = prepareSearch(graph, this.id, operation, this.#queries, this.props);
+    addPass(graph, {
+      id: `${this.id}-search`,
+      operation,
+      program: getProgram(k),
+      views: {...search.views, indices, distancesSquared},
+      params: search.params,
+      steps: [{entry: 'search', ...search.step}]
+    });
   }
-}
-
-/** Returns the queries' checked table, which lasts until the pool `work` is borrowed again. */
-export function addNeighborSearch<Parameters>(
-  graph: GPUCommandGraph<Parameters>,
-  id: string,
-  operation: string,
-  batch: Batch,
-  props: GPUNearestNeighborsProps
-): {clouds: GraphDataView; totals: GraphDataView} {
-  const {bvh, queries, k, maxRadius = Infinity, indices, distancesSquared, results} = props;
-  const {points, cloudCount, dimension} = batch;
-  const tree = bvh.getTreeViews(graph);
-  const sorts = queries && (props.sortQueries ?? queries.length >= LEAST_SORTED_QUERIES);
-  const {clouds, totals, ...scratch} = borrowScratch(graph, 'work', {
-    totals: [PointTotals, 1],
-    clouds: [PointCloud, cloudCount],
-    sorting: [SortedPoint, sorts ? 2 * points.length : 0]
-  });
-  const sorting = sorts ? scratch.sorting : undefined;
-  addOrderPass(graph, `${id}-order`, operation, batch, {
-    clouds,
-    totals,
-    results,
-    sorting,
-    pointClouds: tree.treeClouds
-  });
-  addPass(graph, {
-    id: `${id}-search`,
-    operation,
-    program: getSearchProgram(k),
-    views: {
-      ...tree,
-      clouds,
-      totals,
-      results,
-      queries,
-      sortedQueries: queries ? sorting : tree.treePoints,
-      indices,
-      distancesSquared
-    },
-    params: {dimension, k, bound: getBound(maxRadius)},
-    steps: [
-      {entry: 'search', groups: points.length / getProfile(graph.device).lanes, crowded: true}
-    ]
-  });
-  return {clouds, totals};
 }

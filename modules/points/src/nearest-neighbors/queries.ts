@@ -1,6 +1,6 @@
 import type {GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {requireProps, validateInteger, validateNumber} from '../../../kernel/src/index.js';
-import {type Batch, createBatch, type GPUPointsView} from '../clouds/batch.js';
+import {type Batch, createBatch, type GPUPointsView, getBatch} from '../clouds/batch.js';
 import {type GPUPointBVH, getTreeInputs, type ViewRules} from '../point-bvh/gpu-point-bvh.js';
 import {MAX_NEIGHBORS} from './slots.js';
 
@@ -30,12 +30,13 @@ export type GPUPointQueryProps = {
 export function checkQueries(id: string, props: GPUPointQueryProps): Batch {
   requireProps(id, props, ['bvh', 'k']);
   const {bvh, queries, queryOffsets, k, maxRadius = Infinity} = props;
-  const {points, offsets, count, cloudCount} = bvh.batch;
+  const clouds = getBatch(bvh);
+  const {points, offsets, count, cloudCount} = clouds;
   validateInteger(`${id} k`, k, 1, MAX_NEIGHBORS);
   validateNumber(`${id} maxRadius`, maxRadius, 0, Infinity);
   if (!queries) {
     if (queryOffsets) throw new Error(`${id} was given queryOffsets but no queries`);
-    return bvh.batch;
+    return clouds;
   }
   if (queries.format !== points.format) {
     throw new Error(

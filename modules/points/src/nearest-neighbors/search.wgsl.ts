@@ -1,111 +1,65 @@
-import {defineProgram} from '../../../kernel/src/index.js';
-import {CLOUDS_SOURCE, defineVectorAccess, unroll} from '../clouds/common.wgsl.js';
-import {LEAF_POINTS, SortedPoint} from '../clouds/layout.js';
-import {CLOUD_VIEWS} from '../clouds/order.js';
-import {definePointSearch, POINT_TREE_SOURCE, POINT_TREE_VIEWS} from '../point-bvh/tree.wgsl.js';
-import {defineBySlots} from './slots.js';
+import {CLOUDS_SOURCE, defineVectorAccess} from '../clouds/common.wgsl.js';
+import {definePointSearch, POINT_TREE_SOURCE} from '../point-bvh/tree.wgsl.js';
+import {GRID_SOURCE} from './grid.wgsl.js';
+import {GRID_SEARCH_SOURCE} from './grid-search.wgsl.js';
+import {getListSource} from './list.wgsl.js';
 
-/**
- * A lane keeps its neighbours in ascending order, as the bits of their squared distances. Every
- * index into the list is a constant, so that it stays in registers. With fewer neighbours than
- * slots, the first slots hold zero and never move: the bound is always in the last.
- */
-function getSource(slots: number): string {
-  return /* wgsl */ `
-const SLOTS = ${slots}u;
-
-struct Neighbors { query: vec3f, keys: array<u32, SLOTS>, indices: array<u32, SLOTS> }
-
+const SOURCE = /* wgsl */ `
 fn scoreBox(list: ptr<function, Neighbors>, box: PointBox) -> f32 {
   let gap = boxGapSquared(list.query, box);
-  return select(FLOAT_MAX, gap, bitcast<u32>(gap) < list.keys[SLOTS - 1u]);
+  return select(FLOAT_MAX, gap, bitcast<u32>(gap) < boundOf(list));
 }
 
-fn offerPoint(list: ptr<function, Neighbors>, point: SortedPoint) {
-  var key = bitcast<u32>(distanceSquared(point.position, list.query));
-  if ((key >= list.keys[SLOTS - 1u]) | (point.index >= NON_FINITE)) { return; }
-  var index = point.index;
-  var moves = false;
-  ${unroll(
-    slots,
-    slot => `{
-    let held = vec2u(list.keys[${slot}], list.indices[${slot}]);
-    moves = moves | (key < held.x);
-    list.keys[${slot}] = select(held.x, key, moves);
-    list.indices[${slot}] = select(held.y, index, moves);
-    key = select(key, held.x, moves);
-    index = select(index, held.y, moves);
-  }`
-  )}
-}
-
-/** Tests the whole leaf first, so that its loads overlap and lanes then insert together. */
 fn offerLeaf(list: ptr<function, Neighbors>, rows: vec2u) {
-  var hits = 0u;
-  ${unroll(
-    LEAF_POINTS,
-    i => `{
-    let position = treePoints_position(min(rows.x + ${i}u, rows.y - 1u));
-    let key = bitcast<u32>(distanceSquared(position, list.query));
-    hits |= select(0u, ${1 << i}u, key < list.keys[SLOTS - 1u]);
-  }`
-  )}
-  for (hits &= (1u << (rows.y - rows.x)) - 1u; hits != 0u; hits &= hits - 1u) {
-    offerPoint(list, treePoints_get(rows.x + firstTrailingBit(hits)));
+  for (var first = rows.x; first < rows.y; first += BATCH_POINTS) {
+    offerRows(list, first, rows.y - first, false);
   }
 }
 
 ${definePointSearch('searchTree', {state: 'Neighbors', score: 'scoreBox', visit: 'offerLeaf'})}
 
-fn writeNeighbor(row: u32, slot: u32, key: u32, index: u32) {
-  if (slot + params.k < SLOTS) { return; }
-  let at = (row + 1u) * params.k + slot - SLOTS;
-  indices_set(at, index);
-  distancesSquared_set(at, select(key, INFINITY_BITS, index == NONE));
+/** A query's cloud, and its row in the caller's order, or NONE if the task has no query. */
+struct Asked { cloud: u32, row: u32 }
+
+fn countTasks() -> u32 {
+  return select(totals_rows(0u), binnedCount_get(0u), binnedRows_present());
 }
 
-fn search(group: u32) {
-  for (var row = gridStart(group); row < totals_rows(0u); row += gridStride()) {
-    let item = findCloud(row);
-    let cloud = clouds_get(item);
-    if (!holdsRow(cloud, row)) { continue; }
-    var query = sortedQueries_get(row);
-    if (!sortedQueries_present()) { query = toSortedPoint(queries_load(row), row - cloud.offset); }
+/** Finds the neighbours of a task's query. Tasks run in the order that suits the search. */
+fn answer(task: u32, list: ptr<function, Neighbors>) -> Asked {
+  let row = select(task, binnedRows_get(task), binnedRows_present());
+  let item = findCloud(row);
+  let cloud = clouds_get(item);
+  if (!holdsRow(cloud, row)) { return Asked(item, NONE); }
+  var query = toSortedPoint(queries_load(row), row - cloud.offset);
+  if (!queries_present()) { query = treePoints_get(row); }
+  list.query = query.position;
+  resetList(list, params.bound);
 
-    var list: Neighbors;
-    list.query = query.position;
-    ${unroll(
-      slots,
-      slot => `list.keys[${slot}] = select(params.bound, 0u, ${slot}u + params.k < SLOTS);
-    list.indices[${slot}] = NONE;`
-    )}
-    if (query.index < NON_FINITE) {
-      let tree = pointTree(item);
-      var place = row - cloud.offset;
-      if (queries_present()) { place = findPlace(tree, query.position); }
-      searchTree(tree, walkFromPlace(tree, place), &list);
-    } else {
-      countNonFinite(item);
-    }
-    let home = cloud.offset + (query.index & ~NON_FINITE);
-    ${unroll(slots, slot => `writeNeighbor(home, ${slot}u, list.keys[${slot}], list.indices[${slot}]);`)}
+  let tree = pointTree(item);
+  let grid = grids_get(item);
+  if (query.index >= NON_FINITE) {
+    countNonFinite(item);
+  } else if (grid.cells.x == 0u || !searchGrid(list, tree, grid)) {
+    // What the grid found still bounds the search.
+    resetList(list, min(boundOf(list) + 1u, params.bound));
+    var place = row - cloud.offset;
+    if (queries_present()) { place = findPlace(tree, query.position); }
+    searchTree(tree, walkFromPlace(tree, place), list);
   }
+  return Asked(item, cloud.offset + (query.index & ~NON_FINITE));
 }
 `;
-}
 
-export const getSearchProgram = defineBySlots(slots =>
-  defineProgram({
-    name: `nearest-neighbors-${slots}`,
-    views: {
-      ...POINT_TREE_VIEWS,
-      ...CLOUD_VIEWS,
-      queries: 'float32',
-      sortedQueries: SortedPoint,
-      indices: 'uint32',
-      distancesSquared: 'uint32'
-    },
-    params: {dimension: 'u32', k: 'u32', bound: 'u32'},
-    source: POINT_TREE_SOURCE + CLOUDS_SOURCE + defineVectorAccess('queries') + getSource(slots)
-  })
-);
+/** Defines `countTasks` and `answer`, for a program with `SEARCH_VIEWS` and `SEARCH_PARAMS`. */
+export function getSearchSource(slots: number): string {
+  return [
+    POINT_TREE_SOURCE,
+    CLOUDS_SOURCE,
+    defineVectorAccess('queries'),
+    GRID_SOURCE,
+    getListSource(slots),
+    GRID_SEARCH_SOURCE,
+    SOURCE
+  ].join('\n');
+}

@@ -1,6 +1,11 @@
 import {defineProgram} from '../../../kernel/src/index.js';
-import {CLOUDS_SOURCE, defineCloudSearch, defineVectorAccess} from '../clouds/common.wgsl.js';
-import {SortedPoint} from '../clouds/layout.js';
+import {
+  CLOUDS_SOURCE,
+  defineCloudSearch,
+  defineVectorAccess,
+  unroll
+} from '../clouds/common.wgsl.js';
+import {LEAF_POINTS, SortedPoint} from '../clouds/layout.js';
 import {CLOUD_VIEWS} from '../clouds/order.js';
 import {POINT_TREE_SOURCE, POINT_TREE_VIEWS} from './tree.wgsl.js';
 
@@ -14,29 +19,46 @@ fn unite(a: PointBox, b: PointBox) -> PointBox {
   return PointBox(min(a.low, b.low), max(a.high, b.high));
 }
 
-/** Fits the nodes that lie 0 to \`levels\` − 1 levels below \`root\`, from their children. */
-fn fitLevels(tree: PointTree, root: u32, levels: u32) {
-  for (var below = levels; below > 0u; below--) {
-    groupSync();
-    for (var node = (root << (below - 1u)) + lane; node < (root + 1u) << (below - 1u);
-        node += LANES) {
-      if (!isRealNode(tree, node)) { break; }
-      let box = unite(pointNodeBox(tree, 2u * node), pointNodeBox(tree, 2u * node + 1u));
+var<workgroup> laneBoxes: array<PointBox, LANES>;
+
+/** Fits a subtree above the nodes that lie \`height\` levels below its root, one box a lane. */
+fn fitAbove(tree: PointTree, root: u32, height: u32, own: PointBox) {
+  var box = own;
+  laneBoxes[lane] = box;
+  for (var up = 1u; up <= height; up++) {
+    workgroupBarrier();
+    let node = ((root << height) + lane) >> up;
+    if (lane < 1u << height && (lane & ((1u << up) - 1u)) == 0u && isRealNode(tree, node)) {
+      box = unite(box, laneBoxes[lane + (1u << (up - 1u))]);
+      laneBoxes[lane] = box;
       treeNodes_set(nodeRow(tree, node), box);
     }
   }
+  workgroupBarrier();
 }
 
-fn placePoint(cloud: u32, tree: PointTree, row: u32) {
-  var point = sorting_get(row);
-  if (!sorting_present()) {
-    // The bound keeps a refit of a tree that was never built inside its cloud.
-    let index = min(treePoints_index(row) & ~NON_FINITE, tree.size - 1u);
-    point = toSortedPoint(points_load(tree.offset + index), index);
-  }
+fn loadPoint(tree: PointTree, row: u32) -> SortedPoint {
+  if (sorting_present()) { return sorting_get(row); }
+  // The bound keeps a refit of a tree that was never built inside its cloud.
+  let index = min(treePoints_index(row) & ~NON_FINITE, tree.size - 1u);
+  return toSortedPoint(points_load(tree.offset + index), index);
+}
+
+fn placePoint(cloud: u32, row: u32, point: SortedPoint) {
   treePoints_set(row, point);
   sortedIndices_set(row, point.index & ~NON_FINITE);
   if (point.index >= NON_FINITE) { countNonFinite(cloud); }
+}
+
+fn placedPoint(row: u32) -> SortedPoint {
+  if (sorting_present()) { return sorting_get(row); }
+  return treePoints_get(row);
+}
+
+/** A non-finite point lies at FLOAT_MAX, so its box is empty. */
+fn boxOf(point: SortedPoint) -> PointBox {
+  let finite = point.index < NON_FINITE;
+  return PointBox(point.position, select(vec3f(-FLOAT_MAX), point.position, finite));
 }
 
 fn fitTiles(group: u32) {
@@ -46,19 +68,23 @@ fn fitTiles(group: u32) {
     let tree = pointTree(cloud);
     let height = uniformU32(min(tree.depth, TILE_HEIGHT));
     let root = (1u << (tree.depth - height)) + tile - treeClouds_tileOffset(cloud);
-    let places = nodePlaces(tree, root);
-    for (var place = places.x + lane; place < places.y; place += LANES) {
-      placePoint(cloud, tree, tree.offset + place);
-    }
-    groupSync();
-    let first = places.x + lane * LEAF_POINTS;
+    let rows = tree.offset + nodePlaces(tree, root);
+    // Every load comes before the first store, so that a lane waits once.
+    ${unroll(
+      LEAF_POINTS,
+      i => `let row${i} = rows.x + ${i}u * LANES + lane;
+    var point${i} = SortedPoint();
+    if (row${i} < rows.y) { point${i} = loadPoint(tree, row${i}); }`
+    )}
+    ${unroll(LEAF_POINTS, i => `if (row${i} < rows.y) { placePoint(cloud, row${i}, point${i}); }`)}
+    if (!sorting_present()) { groupSync(); }
+    let first = rows.x + lane * LEAF_POINTS;
     var box = emptyPointBox();
-    for (var place = first; place < min(first + LEAF_POINTS, places.y); place++) {
-      let point = treePoints_get(tree.offset + place);
-      if (point.index < NON_FINITE) { box = unite(box, PointBox(point.position, point.position)); }
+    if (first < rows.y) {
+      ${unroll(LEAF_POINTS, i => `box = unite(box, boxOf(placedPoint(min(first + ${i}u, rows.y - 1u))));`)}
+      treeNodes_set(nodeRow(tree, (root << height) + lane), box);
     }
-    if (first < places.y) { treeNodes_set(nodeRow(tree, (root << height) + lane), box); }
-    fitLevels(tree, root, height);
+    fitAbove(tree, root, height, box);
   }
 }
 
@@ -66,7 +92,17 @@ fn fitCrowns(group: u32) {
   let items = uniformU32(treeTotals_clouds(0u));
   for (var cloud = group; cloud < items; cloud += groupCount()) {
     let tree = pointTree(cloud);
-    fitLevels(tree, 1u, uniformU32(tree.depth - min(tree.depth, TILE_HEIGHT)));
+    var level = uniformU32(tree.depth - min(tree.depth, TILE_HEIGHT));
+    while (level > 0u) {
+      let height = min(level, TILE_HEIGHT);
+      level -= height;
+      for (var root = 1u << level; root < 2u << level; root++) {
+        var box = emptyPointBox();
+        if (lane < 1u << height) { box = pointNodeBox(tree, (root << height) + lane); }
+        fitAbove(tree, root, height, box);
+      }
+      groupSync();
+    }
   }
 }
 `;

@@ -9,7 +9,7 @@ import {
   validateInteger,
   validateViews
 } from '../../../kernel/src/index.js';
-import {type Batch, createBatch, type GPUPointsView, MAX_POINTS} from '../clouds/batch.js';
+import {type Batch, type GPUPointsView, getBatch, MAX_POINTS} from '../clouds/batch.js';
 import {
   LEAF_POINTS,
   PointBox,
@@ -60,8 +60,7 @@ function getTreeLayout(pointCount: number, cloudCount: number) {
 export class GPUPointBVH {
   readonly id: string;
   readonly props: Readonly<GPUPointBVHProps>;
-  /** The points, with their dimension and number of clouds. */
-  readonly batch: Batch;
+  readonly #batch: Batch;
 
   /** Words that `tree` needs for so many points in so many clouds, in 2D or 3D. */
   static getTreeLength(pointCount: number, cloudCount: number = 1): number {
@@ -74,8 +73,8 @@ export class GPUPointBVH {
     const id = props.id ?? 'gpu-point-bvh';
     requireProps(id, props, ['points', 'tree']);
     const {points, offsets, count, tree, sortedIndices, results} = props;
-    this.batch = createBatch(id, ['points', 'offsets'], props, props.batchSize);
-    const {cloudCount} = this.batch;
+    this.#batch = getBatch({id, props});
+    const {cloudCount} = this.#batch;
     validateViews(
       id,
       {points: [points, points.format], offsets: [offsets, 'uint32'], count: [count, 'uint32']},
@@ -93,19 +92,19 @@ export class GPUPointBVH {
   getTreeViews<Parameters>(graph: GPUCommandGraph<Parameters>): PointTreeViews {
     const {tree, points} = this.props;
     if (tree.buffer.graph !== graph) throw new Error(`${this.id} tree belongs to another graph`);
-    const layout = getTreeLayout(points.length, this.batch.cloudCount);
+    const layout = getTreeLayout(points.length, this.#batch.cloudCount);
     return carveViews(graph, tree.buffer, layout, tree.byteOffset);
   }
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {points, sortedIndices, results, refit} = this.props;
-    const {cloudCount, dimension} = this.batch;
+    const {cloudCount, dimension} = this.#batch;
     const operation = 'GPUPointBVH';
     const tree = this.getTreeViews(graph);
     const {sorting} = refit
       ? {sorting: undefined}
       : borrowScratch(graph, 'work', {sorting: [SortedPoint, 2 * points.length]});
-    addOrderPass(graph, `${this.id}-order`, operation, this.batch, {
+    addOrderPass(graph, `${this.id}-order`, operation, this.#batch, {
       clouds: tree.treeClouds,
       totals: tree.treeTotals,
       results,

@@ -38,7 +38,7 @@ fn boxGapSquared(point: vec3f, box: PointBox) -> f32 {
   return distanceSquared(min(max(point, box.low), box.high), point);
 }
 
-fn nodeHeight(tree: PointTree, node: u32) -> u32 { return tree.depth - firstLeadingBit(node); }
+fn nodeHeight(tree: PointTree, node: u32) -> u32 { return tree.depth - floorLog2(node); }
 
 /** The places [x, y) in Morton order of the points under a node. */
 fn nodePlaces(tree: PointTree, node: u32) -> vec2u {

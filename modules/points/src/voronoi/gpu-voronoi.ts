@@ -7,6 +7,7 @@ import {
   validateNumber,
   validateViews
 } from '../../../kernel/src/index.js';
+import {getBatch} from '../clouds/batch.js';
 import {PointCloud, PointTotals} from '../clouds/layout.js';
 import {addOrderPass} from '../clouds/order.js';
 import {GPUDelaunay} from '../delaunay/gpu-delaunay.js';
@@ -100,21 +101,22 @@ export class GPUVoronoi {
     const {id: _, delaunay, bounds, ...outputs} = this.props;
     const {points, triangles, halfedges, hull, results} = delaunay.props;
     const {lanes, groups} = getProfile(graph.device);
+    const batch = getBatch(delaunay);
     const rows = points.length;
     const operation = 'GPUVoronoi';
 
     const {entries} = borrowScratch(graph, 'counters', {entries: ['uint32', rows]});
     const work = borrowScratch(graph, 'work', {
       totals: [PointTotals, 1],
-      clouds: [PointCloud, delaunay.batch.cloudCount],
-      triangulations: [DelaunayResult, delaunay.batch.cloudCount],
+      clouds: [PointCloud, batch.cloudCount],
+      triangulations: [DelaunayResult, batch.cloudCount],
       shapes: [CellShape, rows],
       starts: ['uint32', rows + 1],
       chunkSums: ['uint32', groups],
       centers: ['float32x2', 2 * rows]
     });
     const {clouds, totals} = work;
-    addOrderPass(graph, `${this.id}-clouds`, operation, delaunay.batch, {clouds, totals});
+    addOrderPass(graph, `${this.id}-clouds`, operation, batch, {clouds, totals});
 
     const [lowX, lowY, highX, highY] = bounds;
     const perPoint = (entry: string) => ({entry, groups: rows / lanes});
