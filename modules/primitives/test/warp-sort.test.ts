@@ -1,8 +1,10 @@
 import {expect, test} from 'vitest';
-import {describeOnWideDevices} from '../../../test/support/devices.js';
+import {describeOnDevices} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
+import {getProfile} from '../../kernel/src/index.js';
 import {GPUWarpSort, WarpSortStatus} from '../src/warp-sort/index.js';
+import {LANE_ITEMS} from '../src/warp-sort/tile.wgsl.js';
 import {getSortedOrder} from './oracles/warp-sort.js';
 
 const FORMATS = ['uint32', 'uint32x2', 'uint32x3', 'uint32x4'];
@@ -16,7 +18,7 @@ function expectWords(actual, expected) {
   expect(actual[row], `word ${row}`).toBe(expected[row]);
 }
 
-describeOnWideDevices('GPUWarpSort', context => {
+describeOnDevices('GPUWarpSort', context => {
   /** Sorts lists of keys, with gaps between them, and compares every output word. */
   async function check(lists, {words = 1, carry = 'values'} = {}) {
     const random = createRandom(7);
@@ -59,7 +61,9 @@ describeOnWideDevices('GPUWarpSort', context => {
     // Few distinct words, so that later words and stability decide.
     const pool = [0, 1, 2 ** 31, 2 ** 32 - 1, ...createKeys(5, () => (random() * 2 ** 32) >>> 0)];
     const getKey = () => createKeys(words, () => pool[Math.floor(random() * pool.length)]);
-    const lengths = [1, 4, 32, 64, 128, 256, 512, 1024, 2048].flatMap(n => [n - 1, n, n + 1]);
+    const tile = getProfile(context.device).lanes * LANE_ITEMS;
+    const edges = [1, LANE_ITEMS, 32 * LANE_ITEMS, ...[0.5, 1, 2, 3, 4].map(tiles => tiles * tile)];
+    const lengths = edges.flatMap(n => [n - 1, n, n + 1]);
     await check(
       lengths.map(length => createKeys(length, getKey)),
       {words}
@@ -72,20 +76,25 @@ describeOnWideDevices('GPUWarpSort', context => {
     await check([5, 150_001, 0, 700].map(length => createKeys(length, getKey)));
   });
 
-  test('any one byte may be the only one that varies', async () => {
-    const random = createRandom(6);
-    const lists = createKeys(16, byte =>
-      createKeys(600, () =>
-        createKeys(4, word => {
-          const noise = word === byte >> 2 ? Math.floor(random() * 256) << (8 * (byte % 4)) : 0;
-          return (0x89abcdef ^ noise) >>> 0;
-        })
-      )
-    );
-    await check(lists, {words: 4, carry: 'indices'});
+  test('a lone segment is shared out, even when its keys are nearly all equal', async () => {
+    const random = createRandom(9);
+    const tile = getProfile(context.device).lanes * LANE_ITEMS;
+    for (const tiles of [1.25, 2, 5]) {
+      await check([createKeys(tiles * tile, () => [(random() * 2 ** 32) >>> 0])]);
+      await check([createKeys(tiles * tile, () => [2 ** 32 - 1 - Number(random() < 0.01)])]);
+      await check([createKeys(tiles * tile, index => [index >> 1])]);
+    }
   });
 
-  test('equal, sorted, reversed and nearly sorted keys give their original indices', async () => {
+  test('any one word may be the only one that varies', async () => {
+    const random = createRandom(6);
+    const getKey = varied =>
+      createKeys(4, word => (word === varied ? random() * 2 ** 32 : 0) >>> 0);
+    const lists = createKeys(4, varied => createKeys(4000, () => getKey(varied)));
+    await check(lists, {words: 4});
+  });
+
+  test('equal, sorted, reversed and nearly sorted keys keep their order in ties', async () => {
     const oneDescent = at => index => (index === at ? [index - 2, 9999] : [index, 0]);
     const patterns = [
       () => [7, 7],
@@ -93,10 +102,12 @@ describeOnWideDevices('GPUWarpSort', context => {
       index => [0, 5000 - index],
       index => [index % 3, 0],
       index => [0, Number(index === 0)],
-      ...[2, 256, 1024, 1299].map(oneDescent)
+      ...[2, 256, 1024, 4299].map(oneDescent)
     ];
-    const lists = patterns.flatMap(pattern => [20, 1300].map(size => createKeys(size, pattern)));
-    await check(lists, {words: 2, carry: 'indices'});
+    const lists = patterns.flatMap(pattern => [20, 4300].map(size => createKeys(size, pattern)));
+    const joined = lists.map(list => list.map(([high, low]) => [high * 2 ** 16 + low]));
+    await check(joined, {carry: 'indices'});
+    await check(lists, {words: 2});
   });
 
   test('keys alone, in more segments than there are workgroups', async () => {
@@ -131,6 +142,21 @@ describeOnWideDevices('GPUWarpSort', context => {
       expectWords(await harness.read(props.outputKeys), pad(keys, 6));
       expectWords(await harness.read(props.statuses), pad(statuses, 4));
     }
+  });
+
+  test('a row out of range takes no workgroup from a long segment that it covers', async () => {
+    const harness = new Harness(context.device);
+    const sorted = createKeys(5000, index => index);
+    const props = {
+      keys: harness.input('uint32', sorted.toReversed()),
+      segments: harness.input('uint32x2', [0, 5001, 0, 5000, 0, 2 ** 32 - 1]),
+      count: harness.input('uint32', [3]),
+      outputKeys: harness.output('uint32', 5000),
+      statuses: harness.output('uint32', 3)
+    };
+    new GPUWarpSort(props).addToGraph(harness.graph);
+    harness.run();
+    expectWords(await harness.read(props.outputKeys), sorted);
   });
 
   test('sorts a table of segments that an earlier node wrote', async () => {

@@ -2,12 +2,11 @@ import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {
   addPass,
   borrowScratch,
-  getProfile,
   getRowWords,
   requireProps,
   validateViews
 } from '../../../kernel/src/index.js';
-import {SORT_WITH_SUBGROUPS, SORT_WITHOUT_SUBGROUPS} from './warp-sort.wgsl.js';
+import {NARROW_SORT, WIDE_SORT} from './warp-sort.wgsl.js';
 
 const KEY_FORMATS = ['uint32', 'uint32x2', 'uint32x3', 'uint32x4'] as const;
 
@@ -67,13 +66,14 @@ export class GPUWarpSort {
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {id: _, ...views} = this.props;
     const {keys, segments} = views;
+    const keyWords = getRowWords(keys.format);
     addPass(graph, {
       id: this.id,
       operation: 'GPUWarpSort',
-      program: getProfile(graph.device).subgroups ? SORT_WITH_SUBGROUPS : SORT_WITHOUT_SUBGROUPS,
+      program: keyWords > 1 ? WIDE_SORT : NARROW_SORT,
       views: {...views, ...borrowScratch(graph, 'work', {pairs: ['uint32x2', 2 * keys.length]})},
-      params: {keyWords: getRowWords(keys.format)},
-      steps: [{entry: 'sortSegments', groups: segments.length, lanes: 1024}]
+      params: {keyWords},
+      steps: [{entry: 'sortSegments', groups: segments.length + keys.length / 256}]
     });
   }
 }

@@ -1,67 +1,77 @@
 import {declareConstants, defineProgram} from '../../../kernel/src/index.js';
-import {getPeerSource} from './peers.wgsl.js';
-import {RADIX_SOURCE} from './radix.wgsl.js';
+import {ITEM_SOURCE} from './item.wgsl.js';
+import {PASS_SOURCE} from './passes.wgsl.js';
+import {SLICE_SOURCE} from './slice.wgsl.js';
 import {WarpSortStatus} from './status.js';
+import {TILE_SOURCE} from './tile.wgsl.js';
 
 const SOURCE = /* wgsl */ `
+${ITEM_SOURCE + TILE_SOURCE + SLICE_SOURCE + PASS_SOURCE}
 ${declareConstants('STATUS', WarpSortStatus)}
+// So many lanes sort a short segment.
+const TEAM = 32u;
+const SHORT = TEAM * LANE_ITEMS;
 
-struct Segment { offset: u32, size: u32 }
+// One more than the long segment that holds this workgroup's row, or 0.
+var<workgroup> holder: atomic<u32>;
 
-const SHORT = min(LANES, 256u);
-var<workgroup> shortKeys: array<vec4u, SHORT>;
-
-fn keyRows() -> u32 { return keys_length() / params.keyWords; }
-
-fn loadValue(segment: Segment, index: u32) -> u32 {
-  return select(index, values_get(segment.offset + index), values_present());
+/** A segment that is out of range is empty, at offset NONE. */
+fn usableSegment(item: u32, items: u32) -> vec2u {
+  let row = segments_get(min(item, items - 1u));
+  return select(vec2u(NONE, 0u), row, item < items && rangeFits(row.x, row.y, keyRows()));
 }
 
-/** With a key per lane, each counts the keys that go before its own. */
-fn sortShort(segment: Segment) {
-  let live = lane < segment.size;
-  var key = vec4u();
-  for (var word = 0u; live && word < params.keyWords; word++) {
-    key[word] = keys_get((segment.offset + lane) * params.keyWords + word);
-  }
-  if (live) { shortKeys[lane] = key; }
-  workgroupBarrier();
-  if (live) {
-    var row = segment.offset;
-    for (var index = 0u; index < segment.size; index++) {
-      let other = shortKeys[index];
-      // Each weight exceeds the sum of the later ones, so the first difference decides.
-      let order = vec4i(other > key) - vec4i(other < key);
-      row += u32(dot(order, vec4i(16, 8, 4, 2)) < i32(index < lane));
-    }
-    for (var word = 0u; word < params.keyWords; word++) {
-      outputKeys_set(row * params.keyWords + word, key[word]);
-    }
-    outputValues_set(row, loadValue(segment, lane));
-  }
-}
-
+/**
+ * Each workgroup owns a row of keys, at a multiple of \`share\`, and a long segment has a slice for
+ * each such row that it holds. So a workgroup has at most one slice, which it sorts last.
+ */
 fn sortSegments(group: u32) {
   let items = uniformU32(segments_count());
-  for (var item = group; item < items; item += groupCount()) {
-    let row = segments_get(item);
-    let fits = rangeFits(row.x, row.y, keyRows());
-    if (lane == 0u) { statuses_set(item, select(STATUS_INVALID_RANGE, STATUS_OK, fits)); }
-    // These barriers also end the previous segment's use of workgroup memory.
-    let segment = Segment(uniformU32(row.x), uniformU32(select(0u, row.y, fits)));
-    if (segment.size > SHORT) {
-      sortLong(segment);
-    } else if (segment.size > 0u) {
-      sortShort(segment);
+  if (items == 0u) { return; }
+  for (var first = group * LANES / TEAM; first < items; first += gridStride() / TEAM) {
+    let item = first + lane / TEAM;
+    let row = usableSegment(item, items);
+    if (item < items) {
+      statuses_set(item, select(STATUS_OK, STATUS_INVALID_RANGE, row.x == NONE));
     }
+    segmentOffset = row.x;
+    let size = select(0u, row.y, row.y <= SHORT);
+    let begin = lane / TEAM * SHORT;
+    for (var i = lane % TEAM; i < size; i += TEAM) { tile[begin + i] = keyItem(i); }
+    sortTile(begin + size, groupMax(size));
+    for (var i = lane % TEAM; i < size; i += TEAM) { emit(i, tile[begin + i]); }
+  }
+  // Half a tile leaves room for the sample's error.
+  let share = max(TILE / 2u, keyRows() / groupCount() + 1u);
+  // Low rows go to the last workgroups, which have the fewest whole segments.
+  let own = groupCount() - 1u - group;
+  for (var item = lane; item < items; item += LANES) {
+    let row = usableSegment(item, items);
+    if (own * share - row.x < row.y && row.y > 2u * share) { atomicStore(&holder, item + 1u); }
+  }
+  workgroupBarrier();
+  for (var item = group; item < items + groupCount(); item += groupCount()) {
+    let row = usableSegment(select(atomicLoad(&holder) - 1u, item, item < items), items);
+    let size = uniformU32(row.y);
+    if (size <= SHORT || (size > 2u * share) == (item < items)) { continue; }
+    segmentOffset = row.x;
+    var slice = 0u;
+    var slices = 1u;
+    if (item >= items) {
+      let first = uniformU32((row.x + share - 1u) / share);
+      slice = own - first;
+      // Each slice reads the whole segment, and needs enough of the sample.
+      slices = min(uniformU32((row.x + size - 1u) / share) + 1u - first, LANES / 2u);
+    }
+    if (slice < slices) { sortSlice(size, slice, slices); }
   }
 }
 `;
 
-function defineSort(subgroups: boolean) {
-  return defineProgram({
+export const [NARROW_SORT, WIDE_SORT] = [false, true].map(wide =>
+  defineProgram({
     name: 'warp-sort',
-    // Keys are addressed by word, so that one pipeline serves every key width.
+    // Keys are addressed by word, so that one pipeline serves every width above one.
     views: {
       keys: 'uint32',
       values: 'uint32',
@@ -73,9 +83,6 @@ function defineSort(subgroups: boolean) {
       pairs: 'uint32x2'
     },
     params: {keyWords: 'u32'},
-    source: getPeerSource(subgroups) + RADIX_SOURCE + SOURCE
-  });
-}
-
-export const SORT_WITH_SUBGROUPS = defineSort(true);
-export const SORT_WITHOUT_SUBGROUPS = defineSort(false);
+    source: `const WIDE = ${wide};${SOURCE}`
+  })
+);
