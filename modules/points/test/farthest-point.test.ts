@@ -120,7 +120,7 @@ describeOnDevices('GPUFarthestPointSampling', context => {
     const batch = packClouds(clouds, dimension);
     const outputs = {};
     for (const mode of ['exact', 'full-scan', 'approximate']) {
-      const settings = {sampleCount: 60, seed: -1, mode};
+      const settings = {sampleCount: 60, seed: -1, mode, anchorsPerRound: 12};
       outputs[mode] = await sample(context.device, batch, settings, {dimension});
       if (mode === 'full-scan') continue;
       clouds.forEach((cloud, item) => {
@@ -128,9 +128,10 @@ describeOnDevices('GPUFarthestPointSampling', context => {
         const replay = expectCloud(outputs[mode], cloud, place);
         expect(replay.anchors[0] ?? -1).toBe(getCentralPoint(replay.points));
         if (mode === 'exact') expectExact(replay);
-        expect(replay.steps.filter(({most, taken}) => taken < (0.65 * 0.95) ** 2 * most)).toEqual(
-          []
-        );
+        // An anchor's round began at most 11 anchors earlier.
+        const getShare = step => 0.95 * (0.3 + 0.7 * Math.sqrt(Math.max(0, step - 11) / 60));
+        const isClose = ({most, taken}, step) => taken < getShare(step) ** 2 * most;
+        expect(replay.steps.filter(isClose)).toEqual([]);
       });
     }
     expect(outputs['full-scan']).toEqual(outputs.exact);

@@ -6,23 +6,51 @@ export const CHOOSE_SOURCE = /* wgsl */ `
 const MAX_CANDIDATES = ${MAX_CANDIDATES}u;
 
 /** The share of alpha that holds for the first anchors, which matter least to the final radius. */
-const FIRST_STRICTNESS = 0.65;
+const FIRST_STRICTNESS = 0.3;
 
+/** The offered points in any order, followed by zeros. */
+var<workgroup> entries: array<Farthest, MAX_CANDIDATES>;
+/** The same points, farthest first. */
 var<workgroup> candidates: array<Anchor, MAX_CANDIDATES>;
-var<workgroup> candidateKeys: array<u32, MAX_CANDIDATES>;
-var<workgroup> winners: array<Farthest, MAX_CANDIDATES>;
-var<workgroup> listSizes: array<atomic<u32>, 2>;
+var<workgroup> listSize: atomic<u32>;
 
 /** Ends a list that lanes appended to in any order, and leaves its counter at zero. */
-fn closeList(list: u32) -> u32 {
+fn closeList() -> u32 {
   workgroupBarrier();
   var size = 0u;
-  if (lane == 0u) { size = atomicExchange(&listSizes[list], 0u); }
+  if (lane == 0u) { size = atomicExchange(&listSize, 0u); }
   return uniformU32(size);
 }
 
-fn outranks(entry: u32, own: Farthest) -> bool {
-  return isFarther(Farthest(candidateKeys[entry], candidates[entry].index), own);
+fn rankEntries(job: Job, size: u32) {
+  for (var slot = lane; slot < size; slot += LANES) {
+    let own = entries[slot];
+    let point = loadAnchor(job, own.index);
+    var rank = 0u;
+    for (var first = 0u; first < size; first += 8u) {
+      ${unroll(8, i => `rank += u32(isFarther(entries[first + ${i}u], own));`)}
+    }
+    candidates[rank] = point;
+  }
+  workgroupBarrier();
+}
+
+/** The bits of a candidate's squared distance from the nearest of those before it. */
+fn getClearance(rank: u32) -> u32 {
+  let position = candidates[rank].position;
+  var least = NONE;
+  var other = 0u;
+  for (; other + 8u <= rank; other += 8u) {
+    ${unroll(
+      8,
+      i => `least =
+      min(least, bitcast<u32>(distanceSquared(candidates[other + ${i}u].position, position)));`
+    )}
+  }
+  for (; other < rank; other++) {
+    least = min(least, bitcast<u32>(distanceSquared(candidates[other].position, position)));
+  }
+  return least;
 }
 
 /**
@@ -39,53 +67,35 @@ fn choose(group: u32) {
     for (var bucket = lane; anchors > 0u && room > 0u && bucket < job.buckets; bucket += LANES) {
       best = farther(best, buckets_get(job.firstBucket + bucket));
     }
+    for (var slot = lane; slot < 8u * divideUp(params.candidates, 8u); slot += LANES) {
+      entries[slot] = Farthest();
+    }
     let farthest = groupFarthest(best);
-    let share = params.alpha * mix(FIRST_STRICTNESS, 1.0, f32(anchors) / f32(params.sampleCount));
-    let leastSquared = share * share * keyToSquared(farthest.key);
+    let share =
+      params.alpha * mix(FIRST_STRICTNESS, 1.0, sqrt(f32(anchors) / f32(params.sampleCount)));
+    let leastBits = bitcast<u32>(share * share * keyToSquared(farthest.key));
 
     for (var slot = lane; farthest.key != 0u && slot < params.candidates; slot += LANES) {
       let offer = offers_get(cloud * params.candidates + slot);
       offers_set(cloud * params.candidates + slot, 0u);
       let row = job.tree.offset + extractBits(offer, 0u, ceilLog2(job.tree.size));
-      var point = Anchor(treePoints_position(row), treePoints_index(row));
-      var key = select(standings_key(row), 0u, offer == 0u || point.index == farthest.index);
-      if (slot == 0u) {
-        point = loadAnchor(job, farthest.index);
-        key = farthest.key;
-      }
-      if (slot == 0u || key > bitcast<u32>(leastSquared)) {
-        let entry = atomicAdd(&listSizes[0], 1u);
-        candidates[entry] = point;
-        candidateKeys[entry] = key;
+      var entry = Farthest(standings_key(row), treePoints_index(row));
+      if (slot == 0u) { entry = farthest; }
+      if (slot == 0u || (offer != 0u && entry.index != farthest.index && entry.key > leastBits)) {
+        entries[atomicAdd(&listSize, 1u)] = entry;
       }
     }
-    let entrants = closeList(0u);
-    for (var slot = lane; slot < entrants; slot += LANES) {
-      let position = candidates[slot].position;
-      let own = Farthest(candidateKeys[slot], candidates[slot].index);
-      var blocked = false;
-      for (var first = 0u; first < entrants; first += 8u) {
-        ${unroll(
-          8,
-          i => `if (distanceSquared(candidates[first + ${i}u].position, position) < leastSquared) {
-          blocked = blocked | ((first + ${i}u < entrants) & outranks(first + ${i}u, own));
-        }`
-        )}
+    let size = closeList();
+    rankEntries(job, size);
+    var won = 0u;
+    for (var first = 0u; first < size; first += LANES) {
+      let wins = first + lane < size && getClearance(first + lane) >= leastBits;
+      var total: u32;
+      let number = won + groupScan(u32(wins), &total);
+      if (wins && number < room) {
+        indices_set(job.firstAnchor + anchors + number, candidates[first + lane].index);
       }
-      if (!blocked) { winners[atomicAdd(&listSizes[1], 1u)] = own; }
-    }
-    let won = closeList(1u);
-    for (var slot = lane; slot < won; slot += LANES) {
-      let own = winners[slot];
-      var rank = 0u;
-      for (var first = 0u; first < won; first += 8u) {
-        ${unroll(
-          8,
-          i => `rank +=
-          u32((first + ${i}u < won) & isFarther(winners[first + ${i}u], own));`
-        )}
-      }
-      if (rank < room) { indices_set(job.firstAnchor + anchors + rank, own.index); }
+      won += total;
     }
     groupSync();
     if (lane == 0u) {

@@ -25,7 +25,7 @@ export function getSchedule(
   const roundsByMode = {
     exact: heavyAnchors,
     'full-scan': heavyAnchors > 1 ? wanted : 0,
-    approximate: Math.ceil(wanted / yielded + 2 * Math.log2(yielded))
+    approximate: Math.ceil(wanted / yielded + 1.25 * Math.log2(yielded))
   };
   const rounds = Math.min(roundsByMode[mode], wanted, MAX_ROUNDS);
   const swept = mode === 'full-scan' ? pointCount : pointCount / 64;

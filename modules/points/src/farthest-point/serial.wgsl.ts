@@ -63,11 +63,11 @@ fn sampleSerially(group: u32) {
         // Where every point lies on an anchor, only the anchor's own bucket changes.
         let isOwn = (held[i].key != 0u) & (held[i].index == latest.index);
         if (((held[i].key > 1u) | isOwn) & mayChange(latest, boxes[i], held[i])) {
-          changed[atomicAdd(&listSizes[0], 1u)] = i * LANES + lane;
+          changed[atomicAdd(&listSize, 1u)] = i * LANES + lane;
           storeSlot(i * LANES + lane, Farthest(0u, NONE));
         }
       }
-      let changes = closeList(0u);
+      let changes = closeList();
       if (lane == 0u) {
         atomicStore(&elected[0], 0u);
         atomicStore(&elected[1], 0u);
