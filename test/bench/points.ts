@@ -14,10 +14,11 @@ import {GPUNearestNeighbors} from '../../modules/points/src/nearest-neighbors/in
 import {GPUPointBVH} from '../../modules/points/src/point-bvh/index.js';
 import {createCloud} from '../oracles/points-clouds.js';
 import {median, printRow, time} from './measure.js';
-import {raiseClocks} from './points-clocks.js';
 
 const K = 8;
 const CHANNELS = 4;
+/** As for the peers: a task first runs this long, which raises the card's clocks. */
+const WARM_MILLISECONDS = 200;
 const PEER_MILLISECONDS = 30_000;
 const WORK = {
   gpu: {
@@ -64,9 +65,11 @@ async function measure(device, runs, points, record, repeats = 0) {
     return median(times);
   };
   await catchGPUErrors(device, submit);
-  await raiseClocks(device);
-  const queued = repeats ? await timeEach(repeats) : undefined;
+  for (const start = performance.now(); performance.now() - start < WARM_MILLISECONDS; ) {
+    await submit();
+  }
   const milliseconds = await timeEach(1);
+  const queued = repeats ? await timeEach(repeats) : undefined;
   const data = output && (await output.readAsync()).slice();
   const bytes = 4 * treeLength + compiled.stats.physicalTransientBytes;
   compiled.destroy();
@@ -194,7 +197,6 @@ export async function run(device, _meshDirectory?, {runs = 5} = {}) {
   const work = device.info.gpuType === 'cpu' ? WORK.software : WORK.gpu;
   const kinds = ['uniform', 'clustered'];
   const jobs = [];
-  await raiseClocks(device, 1000);
   console.log(`Median ms of ${runs} warm runs with the data on the device, each with its build.`);
   console.log("The host's clock runs from the first call until the device is idle, for peers too.");
   console.log('We record our commands on the clock, into buffers that exist; peers allocate from');

@@ -102,6 +102,26 @@ describeOnDevices('GPUPointBVH', context => {
     harness.destroy();
   });
 
+  test('orders points of every magnitude, and those that differ past their keys', async () => {
+    const scales = createCloud('uniform', 400, 3, 2);
+    const clouds = [
+      // Each coordinate has its own exponent, from the subnormal to the largest.
+      (value, word) => value * 2 ** (138 * scales[word] - 11),
+      // Each point has.
+      (value, word) => value * 2 ** (138 * scales[word - (word % 3)] - 11),
+      value => value * 2 ** -125,
+      (value, word) => (word % 3 === 1 ? -7e5 : value / 100)
+    ].map(shape => createCloud('uniform', 400).map(shape));
+    const {points, offsets} = packClouds(clouds);
+    const harness = new Harness(context.device);
+    const props = {...createProps(harness, points, offsets), offsets: undefined, batchSize: 4};
+    new GPUPointBVH({...props, count: harness.input('uint32', [4])}).addToGraph(harness.graph);
+    harness.run();
+    const orders = clouds.flatMap(cloud => getMortonOrder(toRows(cloud, 3)));
+    expect([...(await harness.read(props.sortedIndices))]).toEqual(orders);
+    harness.destroy();
+  });
+
   test('gives bad offsets a status, and leaves other rows alone', async () => {
     const points = createCloud('uniform', 400);
     const harness = new Harness(context.device);

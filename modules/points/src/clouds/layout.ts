@@ -40,4 +40,7 @@ export const PointTotals = defineStruct('PointTotals', {clouds: 'u32', rows: 'u3
 /** A point and its index in its cloud. Bit 31 of the index marks a non-finite point. */
 export const SortedPoint = defineStruct('SortedPoint', {position: 'vec3f', index: 'u32'});
 
+/** What the sort moves in place of the point in `row`. */
+export const SortKey = defineStruct('SortKey', {code: 'vec3u', row: 'u32'});
+
 export const PointBox = defineStruct('PointBox', {low: 'vec3f', high: 'vec3f'});

@@ -2,7 +2,8 @@ import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {addPass, defineProgram, getProfile, type Step} from '../../../kernel/src/index.js';
 import type {Batch} from './batch.js';
 import {CLOUDS_SOURCE, defineVectorAccess, POINTS_SOURCE} from './common.wgsl.js';
-import {PointCloud, PointCloudResult, PointTotals, SortedPoint} from './layout.js';
+import {KEYS_SOURCE} from './keys.wgsl.js';
+import {PointCloud, PointCloudResult, PointTotals, SortedPoint, SortKey} from './layout.js';
 import {MORTON_SOURCE} from './morton.wgsl.js';
 import {SORT_SOURCE, TILE_RUN} from './sort.wgsl.js';
 import {TABLE_SOURCE} from './table.wgsl.js';
@@ -22,7 +23,9 @@ const PROGRAM = defineProgram({
     offsets: 'uint32',
     count: 'uint32',
     pointClouds: PointCloud,
-    sorting: SortedPoint
+    sorting: SortKey,
+    // Declares the struct.
+    treePoints: SortedPoint
   },
   params: {
     dimension: 'u32',
@@ -38,6 +41,7 @@ const PROGRAM = defineProgram({
     defineVectorAccess('points') +
     TABLE_SOURCE +
     MORTON_SOURCE +
+    KEYS_SOURCE +
     SORT_SOURCE
 });
 
@@ -45,7 +49,7 @@ export type OrderViews = {
   clouds: GraphDataView;
   totals: GraphDataView;
   results?: GraphDataView;
-  /** Two rows a point. If given, its first half receives each cloud in Morton order. */
+  /** Two rows a point. If given, its first half receives each cloud's keys in Morton order. */
   sorting?: GraphDataView;
 };
 
@@ -99,6 +103,7 @@ export function addOrderPass<Parameters>(
       level: 0,
       half: 0
     },
-    steps: [{entry: 'checkClouds', groups: 1}, ...sortSteps]
+    // The sort lists equal clouds itself.
+    steps: offsets || !views.sorting ? [{entry: 'checkClouds', groups: 1}, ...sortSteps] : sortSteps
   });
 }

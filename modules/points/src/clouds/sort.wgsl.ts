@@ -16,27 +16,43 @@ const TILE_ROWS = TILE_RUN * LANES;
 const PROBE_BITS = 4u;
 const PROBES = 1u << PROBE_BITS;
 
-var<workgroup> tile: array<SortedPoint, TILE_ROWS>;
+var<workgroup> tile: array<SortKey, TILE_ROWS>;
+
+/** Lanes work TILE_RUN rows apart, so rows are shuffled to spread them over the banks. */
+fn tileSlot(row: u32) -> u32 { return (row % TILE_ROWS) ^ (row / 8u % TILE_RUN); }
 
 /** The sorted rows [low, middle) and [middle, high). */
 struct Merge { low: u32, middle: u32, high: u32 }
+
+fn liveRows() -> u32 {
+  if (offsets_present()) { return totals_rows(0u); }
+  return clouds_count() * params.cloudSize;
+}
+
+/** The rows [x, y) of the cloud that holds a row, or none. Equal clouds need no table. */
+fn findRows(row: u32) -> vec2u {
+  if (!offsets_present()) {
+    let first = row - row % params.cloudSize;
+    return select(vec2u(row), vec2u(first, first + params.cloudSize), row < liveRows());
+  }
+  let cloud = clouds_get(findCloud(row));
+  return select(vec2u(row), cloud.offset + vec2u(0u, cloud.size), holdsRow(cloud, row));
+}
 
 fn sourceHalf() -> u32 { return params.rows - params.half; }
 
 /** As \`uniformU32\`, for whose word there is no room. */
 fn sortedRows() -> u32 {
-  if (lane == 0u) { tile[0].index = totals_rows(0u); }
-  return workgroupUniformLoad(&tile[0].index);
+  if (lane == 0u) { tile[0].row = liveRows(); }
+  return workgroupUniformLoad(&tile[0].row);
 }
 
 /** What a level merges in the pair of runs that holds a row. It may be nothing. */
 fn findMerge(row: u32, level: u32) -> Merge {
   let width = 1u << level;
   let middle = (row & ~(2u * width - 1u)) + width;
-  let cloud = clouds_get(findCloud(middle));
-  let ends =
-    vec2u(max(middle - width, cloud.offset), min(middle + width, cloud.offset + cloud.size));
-  let rows = select(vec2u(middle), ends, holdsRow(cloud, middle));
+  let cloud = findRows(middle);
+  let rows = clamp(vec2u(middle - width, middle + width), cloud.xx, cloud.yy);
   return Merge(rows.x, middle, rows.y);
 }
 
@@ -53,52 +69,56 @@ fn mergeTile(merge: Merge) {
   var taken = boundTaken(merge, before);
   while (taken.x < taken.y) {
     let probe = (taken.x + taken.y) / 2u;
-    let tooMany = precedes(tile[merge.middle + before - 1u - probe], tile[merge.low + probe]);
+    let tooMany = sortsBefore(tile[tileSlot(merge.middle + before - 1u - probe)],
+      tile[tileSlot(merge.low + probe)]);
     taken = select(vec2u(probe + 1u, taken.y), vec2u(taken.x, probe), tooMany);
   }
   var left = merge.low + taken.x;
   var right = merge.middle + before - taken.x;
+  var leftKey = tile[tileSlot(left)];
+  var rightKey = tile[tileSlot(right)];
   ${unroll(
     TILE_RUN,
     i => `let merges${i} = first + ${i}u - merge.low < merge.high - merge.low;
-  let fromRight${i} = (left >= merge.middle) |
-    ((right < merge.high) & precedes(tile[right % TILE_ROWS], tile[left % TILE_ROWS]));
-  let point${i} = tile[select(first + ${i}u, select(left, right, fromRight${i}), merges${i})];
-  left += u32(merges${i} & !fromRight${i});
-  right += u32(merges${i} & fromRight${i});`
+  var key${i} = SortKey();
+  if (merges${i}) {
+    let fromRight = left >= merge.middle || (right < merge.high && sortsBefore(rightKey, leftKey));
+    left += u32(!fromRight);
+    right += u32(fromRight);
+    let next = tile[tileSlot(select(left, right, fromRight))];
+    if (fromRight) { key${i} = rightKey; rightKey = next; } else { key${i} = leftKey; leftKey = next; }
+  }`
   )}
   workgroupBarrier();
-  ${unroll(TILE_RUN, i => `tile[first + ${i}u] = point${i};`)}
+  ${unroll(TILE_RUN, i => `if (merges${i}) { tile[tileSlot(first + ${i}u)] = key${i}; }`)}
   workgroupBarrier();
 }
 
 fn storeTile(start: u32, end: u32) {
   for (var row = start + lane; row < min(start + TILE_ROWS, end); row += LANES) {
-    sorting_set(params.half + row, tile[row - start]);
+    sorting_set(params.half + row, tile[tileSlot(row - start)]);
   }
   workgroupBarrier();
 }
 
-/** Loads the points, and runs the levels that stay within a tile. */
+/** Makes the keys, and runs the levels that stay within a tile. */
 fn sortTiles(group: u32) {
   // Read here: lavapipe can crash on a binding that a loop's condition is the first to use.
   let levels = params.levels;
+  if (!offsets_present()) { listEqualClouds(group); }
   let end = sortedRows();
   for (var start = group * TILE_ROWS; start < end; start += groupCount() * TILE_ROWS) {
-    for (var slot = 2u * lane; slot < TILE_ROWS; slot += 2u * LANES) {
-      var pair = array<SortedPoint, 2>();
-      ${unroll(
-        2,
-        i => `if (start + slot + ${i}u < end) {
-        let row = start + slot + ${i}u;
-        pair[${i}] = toSortedPoint(points_load(row), row - clouds_offset(findCloud(row)));
-      }`
-      )}
+    ${unroll(TILE_RUN, i => `let key${i} = getKey(min(start + lane * TILE_RUN + ${i}u, end - 1u));`)}
+    ${unroll(TILE_RUN / 2, pair => {
+      const [left, right] = [2 * pair, 2 * pair + 1];
+      return `{
+      let slot = lane * TILE_RUN + ${left}u;
       let merge = findMerge(start + slot, 0u);
-      let swaps = u32(merge.high - merge.low == 2u && precedes(pair[1], pair[0]));
-      tile[slot + swaps] = pair[0];
-      tile[slot + 1u - swaps] = pair[1];
-    }
+      let swaps = u32(merge.high - merge.low == 2u && sortsBefore(key${right}, key${left}));
+      tile[tileSlot(slot + swaps)] = key${left};
+      tile[tileSlot(slot + 1u - swaps)] = key${right};
+    }`;
+    })}
     workgroupBarrier();
     for (var level = 1u; level < levels; level++) {
       let merge = findMerge(start + lane * TILE_RUN, level);
@@ -116,7 +136,7 @@ fn splitMerge(merge: Merge, befores: vec2u) -> vec2u {
   for (var stride = 1u << (params.level & ~(PROBE_BITS - 1u)); stride > 0u; stride /= PROBES) {
     let probe = taken.x + (lane % PROBES + 1u) * stride - 1u;
     if (lane < 2u * PROBES) {
-      tile[lane].index = u32(probe < taken.y && !precedes(
+      tile[lane].row = u32(probe < taken.y && !sortsBefore(
         sorting_get(source + merge.middle + before - 1u - probe),
         sorting_get(source + merge.low + probe)));
     }
@@ -126,15 +146,15 @@ fn splitMerge(merge: Merge, befores: vec2u) -> vec2u {
       var passed = 0u;
       ${unroll(
         4,
-        i => `passed += ${8 >> i}u * tile[(lane & PROBES) + passed + ${(8 >> i) - 1}u].index;`
+        i => `passed += ${8 >> i}u * tile[(lane & PROBES) + passed + ${(8 >> i) - 1}u].row;`
       )}
       taken.x += passed * stride;
     }
     workgroupBarrier();
   }
-  tile[lane].index = taken.x;
+  tile[lane].row = taken.x;
   workgroupBarrier();
-  let splits = vec2u(tile[0].index, tile[PROBES].index);
+  let splits = vec2u(tile[0].row, tile[PROBES].row);
   workgroupBarrier();
   return splits;
 }
@@ -153,7 +173,7 @@ fn mergeLevel(group: u32) {
       let left = merge.low + taken.x + row - rows.x;
       let right = merge.middle + row - merge.low - taken.y;
       let source = select(row, select(left, right, row >= middle), row - rows.x < rows.y - rows.x);
-      tile[${i}u * LANES + lane] = sorting_get(sourceHalf() + source);
+      tile[tileSlot(${i}u * LANES + lane)] = sorting_get(sourceHalf() + source);
     }`
     )}
     workgroupBarrier();
@@ -170,26 +190,27 @@ var<workgroup> ranks: array<atomic<u32>, LANES>;
  * and the counts add up to the row's place. That is more work, but a far shorter wait.
  */
 fn mergeByRank(group: u32) {
-  let end = uniformU32(totals_rows(0u));
+  let end = uniformU32(liveRows());
   let share = LANES >> params.levels;
   let slot = lane & (share - 1u);
   for (var start = group * share; start < end; start += groupCount() * share) {
     let row = min(start + slot, end - 1u);
-    let point = sorting_get(sourceHalf() + row);
-    let cloud = clouds_get(findCloud(row));
+    let key = sorting_get(sourceHalf() + row);
+    let cloud = findRows(row);
     let first = row & (NONE << (params.level + params.levels));
     let run = clamp(first + ((lane / share + vec2u(0u, 1u)) << vec2u(params.level)),
-      vec2u(cloud.offset), vec2u(cloud.offset + cloud.size));
-    var before = 0u;
-    for (var size = run.y - run.x; size > 0u; size /= 2u) {
-      let passes = precedes(sorting_get(sourceHalf() + run.x + before + size / 2u), point);
+      cloud.xx, cloud.yy);
+    let isOwn = row - run.x < run.y - run.x;
+    var before = select(0u, row - run.x, isOwn);
+    for (var size = select(run.y - run.x, 0u, isOwn); size > 0u; size /= 2u) {
+      let passes = sortsBefore(sorting_get(sourceHalf() + run.x + before + size / 2u), key);
       before += select(0u, size - size / 2u, passes);
     }
     atomicAdd(&ranks[slot], before);
     workgroupBarrier();
     if (lane < share) {
-      let place = max(first, cloud.offset) + atomicExchange(&ranks[slot], 0u);
-      if (start + slot < end && holdsRow(cloud, row)) { sorting_set(params.half + place, point); }
+      let place = max(first, cloud.x) + atomicExchange(&ranks[slot], 0u);
+      if (start + slot < end) { sorting_set(params.half + place, key); }
     }
     workgroupBarrier();
   }

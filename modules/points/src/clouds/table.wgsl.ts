@@ -25,6 +25,20 @@ fn countNodes(leaves: u32) -> u32 {
     leaves == 0u);
 }
 
+/** As \`checkClouds\` with no offsets, but by any number of workgroups and with no barrier. */
+fn listEqualClouds(group: u32) {
+  let size = params.cloudSize;
+  let leaves = divideUp(size, LEAF_POINTS);
+  let tiles = divideUp(leaves, LANES);
+  let live = clouds_count();
+  for (var cloud = gridStart(group); cloud < live; cloud += gridStride()) {
+    clouds_set(cloud, PointCloud(cloud * size, size, cloud * countNodes(leaves), cloud * tiles,
+      CLOUD_OK));
+    results_set(cloud, PointCloudResult(pointClouds_status(cloud), 0u));
+  }
+  if (gridStart(group) == 0u) { totals_set(0u, PointTotals(live, live * size, live * tiles)); }
+}
+
 fn checkClouds(group: u32) {
   var sums = PointTotals(uniformU32(clouds_count()), 0u, 0u);
   var nodes = 0u;

@@ -17,7 +17,9 @@ fn findNearbyRow(cloud: u32, position: vec3f) -> u32 {
     let at = cellRow(tree, grid, nearestCell(grid, clampToGrid(grid, position)));
     var run = cells_get(at);
     if (run == 0u) { run = cells_get(at ^ 1u); }
-    if (run != 0u && (run & CROWDED) != CROWDED) { return run >> RUN_BITS; }
+    // In empty space, any row serves that neighbouring queries share.
+    if (run == 0u) { return at / CELLS_PER_POINT; }
+    if ((run & CROWDED) != CROWDED) { return run >> RUN_BITS; }
   }
   return tree.offset + findPlace(tree, position);
 }

@@ -89,7 +89,10 @@ fn chooseGrids(group: u32) {
     let tree = pointTree(cloud);
     var grid = CellGrid();
     if (uniformBool(tree.size >= LEAST_GRID_POINTS)) { grid = chooseGrid(tree); }
-    if (lane == 0u) { grids_set(cloud, grid); }
+    if (lane == 0u) {
+      grids_set(cloud, grid);
+      gridCopies_set(cloud, grid);
+    }
   }
   for (var row = gridStart(group); row < CELLS_PER_POINT * treeTotals_rows(0u);
       row += gridStride()) {
@@ -108,7 +111,7 @@ fn fillCells(group: u32) {
   for (var row = gridStart(group); row < treeTotals_rows(0u); row += gridStride()) {
     let cloud = findTreeCloud(row);
     let tree = pointTree(cloud);
-    let grid = grids_get(cloud);
+    let grid = gridCopies_get(cloud);
     let point = treePoints_get(row);
     if (row - tree.offset >= tree.size || grid.cells.x == 0u || point.index >= NON_FINITE) {
       continue;

@@ -25,6 +25,7 @@ const PROGRAM = defineProgram({
     offsets: 'uint32',
     count: 'uint32',
     pointClouds: PointCloud,
+    gridCopies: CellGrid,
     bins: 'uint32',
     tickets: Ticket
   },
@@ -84,9 +85,14 @@ export function prepareSearch<Parameters>(
     grids: [CellGrid, hasGrids ? cloudCount : 0],
     cells: ['uint32', hasGrids ? CELLS_PER_POINT * pointCount : 0],
     binnedCount: ['uint32', 1],
-    bins: ['uint32', sorts ? binCount : 0],
     binnedRows: ['uint32', sorts ? rows : 0],
     tickets: [Ticket, sorts ? rows : 0]
+  });
+  // Every load from a buffer with atomics is slow. Filling `cells` therefore reads the grids from
+  // here, where the search has no binding to spare for them.
+  const {gridCopies, bins} = borrowScratch(graph, 'counters', {
+    gridCopies: [CellGrid, hasGrids ? cloudCount : 0],
+    bins: ['uint32', sorts ? binCount : 0]
   });
   const tree = bvh.getTreeViews(graph);
   const views = {
@@ -109,7 +115,14 @@ export function prepareSearch<Parameters>(
     id: `${id}-prepare`,
     operation,
     program: PROGRAM,
-    views: {...views, offsets, count, pointClouds: tree.treeClouds},
+    views: {
+      ...views,
+      ...(sorts && {bins}),
+      gridCopies,
+      offsets,
+      count,
+      pointClouds: tree.treeClouds
+    },
     params: {
       dimension,
       rows,

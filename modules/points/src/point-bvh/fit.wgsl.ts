@@ -5,7 +5,7 @@ import {
   defineVectorAccess,
   unroll
 } from '../clouds/common.wgsl.js';
-import {LEAF_POINTS, SortedPoint} from '../clouds/layout.js';
+import {LEAF_POINTS, SortKey} from '../clouds/layout.js';
 import {CLOUD_VIEWS} from '../clouds/order.js';
 import {POINT_TREE_SOURCE, POINT_TREE_VIEWS} from './tree.wgsl.js';
 
@@ -38,9 +38,9 @@ fn fitAbove(tree: PointTree, root: u32, height: u32, own: PointBox) {
 }
 
 fn loadPoint(tree: PointTree, row: u32) -> SortedPoint {
-  if (sorting_present()) { return sorting_get(row); }
   // The bound keeps a refit of a tree that was never built inside its cloud.
-  let index = min(treePoints_index(row) & ~NON_FINITE, tree.size - 1u);
+  var index = min(treePoints_index(row) & ~NON_FINITE, tree.size - 1u);
+  if (sorting_present()) { index = sorting_row(row) - tree.offset; }
   return toSortedPoint(points_load(tree.offset + index), index);
 }
 
@@ -48,11 +48,6 @@ fn placePoint(cloud: u32, row: u32, point: SortedPoint) {
   treePoints_set(row, point);
   sortedIndices_set(row, point.index & ~NON_FINITE);
   if (point.index >= NON_FINITE) { countNonFinite(cloud); }
-}
-
-fn placedPoint(row: u32) -> SortedPoint {
-  if (sorting_present()) { return sorting_get(row); }
-  return treePoints_get(row);
 }
 
 /** A non-finite point lies at FLOAT_MAX, so its box is empty. */
@@ -73,15 +68,14 @@ fn fitTiles(group: u32) {
     ${unroll(
       LEAF_POINTS,
       i => `let row${i} = rows.x + ${i}u * LANES + lane;
-    var point${i} = SortedPoint();
-    if (row${i} < rows.y) { point${i} = loadPoint(tree, row${i}); }`
+    let point${i} = loadPoint(tree, min(row${i}, rows.y - 1u));`
     )}
     ${unroll(LEAF_POINTS, i => `if (row${i} < rows.y) { placePoint(cloud, row${i}, point${i}); }`)}
-    if (!sorting_present()) { groupSync(); }
+    groupSync();
     let first = rows.x + lane * LEAF_POINTS;
     var box = emptyPointBox();
     if (first < rows.y) {
-      ${unroll(LEAF_POINTS, i => `box = unite(box, boxOf(placedPoint(min(first + ${i}u, rows.y - 1u))));`)}
+      ${unroll(LEAF_POINTS, i => `box = unite(box, boxOf(treePoints_get(min(first + ${i}u, rows.y - 1u))));`)}
       treeNodes_set(nodeRow(tree, (root << height) + lane), box);
     }
     fitAbove(tree, root, height, box);
@@ -113,7 +107,7 @@ export const FIT_PROGRAM = defineProgram({
     ...POINT_TREE_VIEWS,
     results: CLOUD_VIEWS.results,
     points: 'float32',
-    sorting: SortedPoint,
+    sorting: SortKey,
     sortedIndices: 'uint32'
   },
   params: {dimension: 'u32'},

@@ -16,7 +16,8 @@ import {
   PointCloud,
   PointCloudResult,
   PointTotals,
-  SortedPoint
+  SortedPoint,
+  SortKey
 } from '../clouds/layout.js';
 import {addOrderPass} from '../clouds/order.js';
 import {FIT_PROGRAM} from './fit.wgsl.js';
@@ -103,7 +104,7 @@ export class GPUPointBVH {
     const tree = this.getTreeViews(graph);
     const {sorting} = refit
       ? {sorting: undefined}
-      : borrowScratch(graph, 'work', {sorting: [SortedPoint, 2 * points.length]});
+      : borrowScratch(graph, 'work', {sorting: [SortKey, 2 * points.length]});
     addOrderPass(graph, `${this.id}-order`, operation, this.#batch, {
       clouds: tree.treeClouds,
       totals: tree.treeTotals,
