@@ -10,12 +10,13 @@ import {
   HausdorffStatus
 } from '../../modules/index.js';
 import {createRandom} from '../support/random.js';
-import {pack, unpack} from '../support/shapes.js';
+import {unpack} from '../support/shapes.js';
 import {loadMeshes} from './meshes.js';
 import {addHulls} from './primitives-hull.js';
 import {
   asBytes,
   asFloats,
+  asWords,
   format,
   printPeer,
   printTime,
@@ -57,12 +58,20 @@ function getVolume({positions, indices}) {
   return volume;
 }
 
+/** Copies bytes, because `pack` takes seconds for millions of triangles. */
 function upload(create, meshes) {
-  const {positions, indices, rows} = pack(meshes);
+  const join = name => asWords(Buffer.concat(meshes.map(mesh => asBytes(mesh[name]))));
+  const rows = new Uint32Array(4 * meshes.length);
+  let [vertices, triangles] = [0, 0];
+  for (const [index, {positions, indices}] of meshes.entries()) {
+    rows.set([vertices, positions.length / 3, triangles, indices.length / 3], 4 * index);
+    vertices += positions.length / 3;
+    triangles += indices.length / 3;
+  }
   return {
-    positions: create('float32x3', Float32Array.from(positions)),
-    triangles: create('uint32x3', Uint32Array.from(indices)),
-    meshes: create('uint32x4', Uint32Array.from(rows))
+    positions: create('float32x3', join('positions')),
+    triangles: create('uint32x3', join('indices')),
+    meshes: create('uint32x4', rows)
   };
 }
 

@@ -12,6 +12,7 @@ import {
   getNativeDevice
 } from '../../modules/kernel/src/index.js';
 import {median, time} from './measure.js';
+import {raiseClocks} from './points-clocks.js';
 
 /** A run repeats short work for about this long, so that waking the card is not what is timed. */
 const RUN_MILLISECONDS = 10;
@@ -76,13 +77,13 @@ export async function timeGPU({device, runs}, record) {
     await catchGPUErrors(device, () => submit(1));
     const outputs = {};
     if (runs > 0) {
+      await raiseClocks(device);
       // One submission alone is mostly the wait for its answer, so it gives too few repeats.
       const repeats = countRepeats(await submit(countRepeats(await submit(1))));
       outputs.milliseconds = await getMedian(runs, () => submit(repeats));
     }
     for (const [name, view] of Object.entries(views)) {
-      const bytes = await buffers.get(view).readAsync();
-      outputs[name] = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+      outputs[name] = asWords(await buffers.get(view).readAsync());
     }
     return outputs;
   } finally {
@@ -91,6 +92,7 @@ export async function timeGPU({device, runs}, record) {
   }
 }
 
+export const asWords = bytes => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 export const asFloats = words => new Float32Array(words.buffer, words.byteOffset, words.length);
 export const asBytes = words => Buffer.from(words.buffer, words.byteOffset, words.byteLength);
 export const isSame = (first, second) => asBytes(first).equals(asBytes(second));

@@ -26,7 +26,7 @@ const WORK = {
 const PEER_LIMITS = {
   // How many of the parts the CPU peers get.
   clipperSample: 200,
-  hausdorffSample: 50,
+  hausdorffSample: 25,
   // luma.gl compiles its segments into a shader, which nothing can interrupt.
   mostLumaHierarchies: 100
 };
