@@ -122,6 +122,23 @@ describeOnDevices('GPUPointBVH', context => {
     harness.destroy();
   });
 
+  // The rows of the view choose how runs are merged. A cloud across 2^17 takes part in the last.
+  test('orders a ragged batch in a view of many rows', async () => {
+    const clouds = [700, 0, 2600, 5, 900].map((size, item) => createCloud(CLOUD_KINDS[item], size));
+    const packed = packClouds(clouds);
+    const first = 2 ** 17 - 1900;
+    const points = new Float32Array(3 * first + packed.points.length);
+    points.set(packed.points, 3 * first);
+    const harness = new Harness(context.device);
+    const offsets = packed.offsets.map(offset => first + offset);
+    const props = createProps(harness, points, offsets);
+    new GPUPointBVH(props).addToGraph(harness.graph);
+    harness.run();
+    const orders = clouds.flatMap(cloud => getMortonOrder(toRows(cloud, 3)));
+    expect([...(await harness.read(props.sortedIndices)).subarray(first)]).toEqual(orders);
+    harness.destroy();
+  });
+
   test('gives bad offsets a status, and leaves other rows alone', async () => {
     const points = createCloud('uniform', 400);
     const harness = new Harness(context.device);

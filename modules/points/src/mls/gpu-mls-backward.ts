@@ -8,7 +8,7 @@ import {
 } from '../../../kernel/src/index.js';
 import type {GPUPointsView} from '../clouds/batch.js';
 import {PointCloud, PointTotals} from '../clouds/layout.js';
-import {addOrderPass} from '../clouds/order.js';
+import {addTablePass} from '../clouds/table.js';
 import {checkQueries, getQueryInputs} from '../nearest-neighbors/queries.js';
 import {type GPUMLSInterpolation, getMLSSettings} from './gpu-mls-interpolation.js';
 import {FeatureSum, getBackwardProgram} from './program.js';
@@ -81,7 +81,7 @@ export class GPUMLSBackward {
     const {sums} = borrowScratch(graph, 'counters', {
       sums: [FeatureSum, gradients.featureGradients ? features.length : 0]
     });
-    addOrderPass(graph, `${this.id}-order`, operation, batch, {clouds, totals});
+    addTablePass(graph, `${this.id}-clouds`, operation, batch, {clouds, totals});
 
     const {lanes} = getProfile(graph.device);
     const [byQuery, byFeature] = [queries.length / lanes, features.length / lanes];

@@ -2,7 +2,7 @@ import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {addPass, requireProps, validateViews} from '../../../kernel/src/index.js';
 import type {Batch, GPUPointsView} from '../clouds/batch.js';
 import {PointCloudResult} from '../clouds/layout.js';
-import {prepareSearch} from '../nearest-neighbors/prepare.js';
+import {planSearch} from '../nearest-neighbors/plan.js';
 import {
   checkQueries,
   type GPUPointQueryProps,
@@ -63,15 +63,14 @@ export class GPUMLSInterpolation {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {k, features, values, gradients, neighbors} = this.props;
-    const operation = 'GPUMLSInterpolation';
-    const search = prepareSearch(graph, this.id, operation, this.#queries, this.props);
+    const {views, params, steps} = planSearch(graph, 'interpolate', this.#queries, this.props);
     addPass(graph, {
-      id: `${this.id}-fit`,
-      operation,
+      id: this.id,
+      operation: 'GPUMLSInterpolation',
       program: getForwardProgram(k),
-      views: {...search.views, neighbors, features, values, gradients},
-      params: {...search.params, ...this.#settings},
-      steps: [{entry: 'interpolate', ...search.step}]
+      views: {...views, neighbors, features, values, gradients},
+      params: {...params, ...this.#settings},
+      steps
     });
   }
 }

@@ -1,6 +1,6 @@
 import {defineProgram, defineStruct, WIDE_INTEGERS} from '../../../kernel/src/index.js';
 import {CLOUDS_SOURCE, defineVectorAccess, POINTS_SOURCE} from '../clouds/common.wgsl.js';
-import {CLOUD_VIEWS} from '../clouds/order.js';
+import {CLOUD_VIEWS} from '../clouds/table.js';
 import {SEARCH_PARAMS, SEARCH_VIEWS} from '../nearest-neighbors/layout.js';
 import {getSearchSource} from '../nearest-neighbors/search.wgsl.js';
 import {defineBySlots} from '../nearest-neighbors/slots.js';

@@ -3,7 +3,7 @@ import {addPass, defineProgram, requireProps, validateViews} from '../../../kern
 import type {Batch} from '../clouds/batch.js';
 import {PointCloudResult} from '../clouds/layout.js';
 import {SEARCH_PARAMS, SEARCH_VIEWS} from './layout.js';
-import {prepareSearch} from './prepare.js';
+import {planSearch} from './plan.js';
 import {checkQueries, type GPUPointQueryProps, getQueryInputs} from './queries.js';
 import {getSearchSource} from './search.wgsl.js';
 import {defineBySlots} from './slots.js';
@@ -47,15 +47,13 @@ export class GPUNearestNeighbors {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {k, indices, distancesSquared} = this.props;
-    const operation = 'GPUNearestNeighbors';
-    const search = prepareSearch(graph, this.id, operation, this.#queries, this.props);
+    const {views, ...search} = planSearch(graph, 'search', this.#queries, this.props);
     addPass(graph, {
-      id: `${this.id}-search`,
-      operation,
+      ...search,
+      id: this.id,
+      operation: 'GPUNearestNeighbors',
       program: getProgram(k),
-      views: {...search.views, indices, distancesSquared},
-      params: search.params,
-      steps: [{entry: 'search', ...search.step}]
+      views: {...views, indices, distancesSquared}
     });
   }
 }

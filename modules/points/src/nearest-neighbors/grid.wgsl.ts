@@ -48,6 +48,19 @@ fn sampleDepth(tree: PointTree, later: u32) -> u32 {
   return select(NONE, max(depths.x, max(depths.y, depths.z)), finite);
 }
 
+var<workgroup> laneTally: atomic<u32>;
+var<private> lastTally: u32;
+
+/** As \`groupSum\` of flags, with a shorter chain. */
+fn countLanes(flag: bool) -> u32 {
+  if (flag) { atomicAdd(&laneTally, 1u); }
+  workgroupBarrier();
+  let before = lastTally;
+  lastTally = atomicLoad(&laneTally);
+  workgroupBarrier();
+  return lastTally - before;
+}
+
 fn gridAt(box: PointBox, depth: u32) -> CellGrid {
   let side = bitcast<vec3f>(((depth + vec3u(0u, 1u, 2u)) / 3u + 127u - UNIT_LEVEL) << vec3u(23u));
   let origin = cellOf(box.low, side);
@@ -55,18 +68,18 @@ fn gridAt(box: PointBox, depth: u32) -> CellGrid {
 }
 
 /**
- * Takes the smallest cells in which a third of the points share their cell with the one
- * \`params.spacing\` places later, which suits volumes, surfaces and curves alike. If those do not
+ * Takes the smallest cells in which a third of the points share their cell with the one k / 4
+ * places later, which suits volumes, surfaces and curves alike. If those do not
  * fit, it takes larger ones, unless they would be crowded.
  */
 fn chooseGrid(tree: PointTree) -> CellGrid {
   let box = pointNodeBox(tree, 1u);
-  let near = sampleDepth(tree, params.spacing);
+  let near = sampleDepth(tree, min(divideUp(params.k, 4u), 8u));
   let far = sampleDepth(tree, CROWDED / 2u);
-  let samples = groupSum(u32(near != NONE));
+  let samples = countLanes(near != NONE);
   var depth = LEAST_DEPTH;
   for (var step = 256u; step > 0u; step /= 2u) {
-    if (f32(groupSum(u32(near < depth + step))) < params.share * f32(samples)) { depth += step; }
+    if (f32(countLanes(near < depth + step)) < 0.35 * f32(samples)) { depth += step; }
   }
   // Cells are counted in floats, so none may lie more than 2^22 from zero.
   let exponent = bitcast<u32>(largestOf(max(abs(box.low), abs(box.high)))) >> 23u;
@@ -77,7 +90,7 @@ fn chooseGrid(tree: PointTree) -> CellGrid {
     grid = gridAt(box, depth);
     if (f32(grid.cells.x) * f32(grid.cells.y) * f32(grid.cells.z) < room) { break; }
   }
-  let crowded = 2u * groupSum(u32(far <= depth)) >= samples;
+  let crowded = 2u * countLanes(far <= depth) >= samples;
   if (crowded || depth > MOST_DEPTH) { return CellGrid(); }
   return grid;
 }

@@ -1,5 +1,5 @@
 import {defineStruct} from '../../../kernel/src/index.js';
-import {CLOUD_VIEWS} from '../clouds/order.js';
+import {TABLE_PARAMS, TABLE_VIEWS} from '../clouds/table.js';
 import {POINT_TREE_VIEWS} from '../point-bvh/tree.wgsl.js';
 
 /** Room in `cells`. A cloud that does not fill its box, such as a surface, leaves most empty. */
@@ -17,12 +17,15 @@ export const Ticket = defineStruct('Ticket', {bin: 'u32', rank: 'u32'});
 /** The views of a program that searches. `clouds` and `totals` describe the queries. */
 export const SEARCH_VIEWS = {
   ...POINT_TREE_VIEWS,
-  ...CLOUD_VIEWS,
+  ...TABLE_VIEWS,
   queries: 'float32',
   grids: CellGrid,
+  gridCopies: CellGrid,
   cells: 'uint32',
+  bins: 'uint32',
+  tickets: Ticket,
   binnedCount: 'uint32',
   binnedRows: 'uint32'
 } as const;
 
-export const SEARCH_PARAMS = {dimension: 'u32', k: 'u32', bound: 'u32'} as const;
+export const SEARCH_PARAMS = {...TABLE_PARAMS, k: 'u32', bound: 'u32', binBits: 'u32'} as const;

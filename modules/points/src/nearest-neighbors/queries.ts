@@ -6,7 +6,7 @@ import {MAX_NEIGHBORS} from './slots.js';
 
 /** What the operations that search for neighbours have in common. */
 export type GPUPointQueryProps = {
-  /** Prefix of the graph nodes' ids and of error messages. */
+  /** Name of the graph node, and prefix of error messages. */
   id?: string;
   /** The clouds to search. It must be built, in this graph or an earlier one. */
   bvh: GPUPointBVH;
@@ -20,7 +20,7 @@ export type GPUPointQueryProps = {
   k: number;
   /** Points farther than this are not neighbours. Default: no limit. */
   maxRadius?: number;
-  /** Searches in Morton order, for speed alone. Default: from 16,384 queries. */
+  /** Searches nearby queries together, for speed alone. Default: from 16,384 queries. */
   sortQueries?: boolean;
   /** Receives a `PointCloudResult` for each cloud's queries. */
   results?: GraphDataView<'uint32'>;

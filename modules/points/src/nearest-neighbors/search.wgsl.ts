@@ -1,10 +1,18 @@
 import {CLOUDS_SOURCE, defineVectorAccess} from '../clouds/common.wgsl.js';
+import {TABLE_SOURCE} from '../clouds/table.wgsl.js';
 import {definePointSearch, POINT_TREE_SOURCE} from '../point-bvh/tree.wgsl.js';
-import {GRID_SOURCE} from './grid.wgsl.js';
+import {BINS_SOURCE} from './bins.wgsl.js';
+import {GRID_BUILD_SOURCE, GRID_SOURCE} from './grid.wgsl.js';
 import {GRID_SEARCH_SOURCE} from './grid-search.wgsl.js';
 import {getListSource} from './list.wgsl.js';
 
 const SOURCE = /* wgsl */ `
+fn prepare(group: u32) {
+  if (group == 0u) { checkClouds(group); }
+  if (grids_present()) { chooseGrids(group); }
+  if (bins_present()) { clearBins(group); }
+}
+
 fn scoreBox(list: ptr<function, Neighbors>, box: PointBox) -> f32 {
   let gap = boxGapSquared(list.query, box);
   return select(FLOAT_MAX, gap, bitcast<u32>(gap) < boundOf(list));
@@ -51,13 +59,19 @@ fn answer(task: u32, list: ptr<function, Neighbors>) -> Asked {
 }
 `;
 
-/** Defines `countTasks` and `answer`, for a program with `SEARCH_VIEWS` and `SEARCH_PARAMS`. */
+/**
+ * Defines the steps of `planSearch`, and `countTasks` and `answer` for its last, in a program with
+ * `SEARCH_VIEWS` and `SEARCH_PARAMS`.
+ */
 export function getSearchSource(slots: number): string {
   return [
     POINT_TREE_SOURCE,
     CLOUDS_SOURCE,
     defineVectorAccess('queries'),
+    TABLE_SOURCE,
     GRID_SOURCE,
+    GRID_BUILD_SOURCE,
+    BINS_SOURCE,
     getListSource(slots),
     GRID_SEARCH_SOURCE,
     SOURCE

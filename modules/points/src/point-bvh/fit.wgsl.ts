@@ -1,16 +1,8 @@
-import {defineProgram} from '../../../kernel/src/index.js';
-import {
-  CLOUDS_SOURCE,
-  defineCloudSearch,
-  defineVectorAccess,
-  unroll
-} from '../clouds/common.wgsl.js';
-import {LEAF_POINTS, SortKey} from '../clouds/layout.js';
-import {CLOUD_VIEWS} from '../clouds/order.js';
-import {POINT_TREE_SOURCE, POINT_TREE_VIEWS} from './tree.wgsl.js';
+import {defineCloudSearch, unroll} from '../clouds/common.wgsl.js';
+import {LEAF_POINTS} from '../clouds/layout.js';
 
 // A tile is a subtree of LANES leaves, and the crown is what lies above a cloud's tiles.
-const SOURCE = /* wgsl */ `
+export const FIT_SOURCE = /* wgsl */ `
 ${defineCloudSearch('findTileCloud', 'treeClouds_tileOffset', 'treeTotals')}
 
 const TILE_HEIGHT = firstLeadingBit(LANES);
@@ -100,16 +92,3 @@ fn fitCrowns(group: u32) {
   }
 }
 `;
-
-export const FIT_PROGRAM = defineProgram({
-  name: 'point-bvh',
-  views: {
-    ...POINT_TREE_VIEWS,
-    results: CLOUD_VIEWS.results,
-    points: 'float32',
-    sorting: SortKey,
-    sortedIndices: 'uint32'
-  },
-  params: {dimension: 'u32'},
-  source: POINT_TREE_SOURCE + CLOUDS_SOURCE + defineVectorAccess('points') + SOURCE
-});

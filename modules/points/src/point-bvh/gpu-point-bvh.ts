@@ -19,12 +19,13 @@ import {
   SortedPoint,
   SortKey
 } from '../clouds/layout.js';
-import {addOrderPass} from '../clouds/order.js';
-import {FIT_PROGRAM} from './fit.wgsl.js';
+import {getSortSteps} from '../clouds/sort.js';
+import {getTableParams} from '../clouds/table.js';
+import {PROGRAM} from './program.js';
 import type {POINT_TREE_VIEWS} from './tree.wgsl.js';
 
 export type GPUPointBVHProps = {
-  /** Prefix of the graph nodes' ids and of error messages. */
+  /** Name of the graph node, and prefix of error messages. */
   id?: string;
   /** The 2D or 3D points of every cloud. They stay in place. */
   points: GPUPointsView;
@@ -98,27 +99,25 @@ export class GPUPointBVH {
   }
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
-    const {points, sortedIndices, results, refit} = this.props;
-    const {cloudCount, dimension} = this.#batch;
-    const operation = 'GPUPointBVH';
+    const {points, offsets, count, sortedIndices, results, refit} = this.props;
+    const {cloudCount} = this.#batch;
+    const {lanes} = getProfile(graph.device);
     const tree = this.getTreeViews(graph);
-    const {sorting} = refit
-      ? {sorting: undefined}
+    const table = {offsets, count, results, clouds: tree.treeClouds, totals: tree.treeTotals};
+    const scratch = refit
+      ? {}
       : borrowScratch(graph, 'work', {sorting: [SortKey, 2 * points.length]});
-    addOrderPass(graph, `${this.id}-order`, operation, this.#batch, {
-      clouds: tree.treeClouds,
-      totals: tree.treeTotals,
-      results,
-      sorting
-    });
-    const tiles = points.length / (LEAF_POINTS * getProfile(graph.device).lanes);
+    const tiles = points.length / (LEAF_POINTS * lanes);
     addPass(graph, {
-      id: `${this.id}-fit`,
-      operation,
-      program: FIT_PROGRAM,
-      views: {...tree, points, sorting, sortedIndices, results},
-      params: {dimension},
+      id: this.id,
+      operation: 'GPUPointBVH',
+      program: PROGRAM,
+      views: {...tree, ...table, ...scratch, points, sortedIndices},
+      params: {...getTableParams(this.#batch), level: 0, levels: 0, half: 0},
       steps: [
+        // The sort lists equal clouds itself.
+        ...(offsets || refit ? [{entry: 'checkClouds', groups: 1}] : []),
+        ...(refit ? [] : getSortSteps(points.length, lanes)),
         {entry: 'fitTiles', groups: tiles + cloudCount},
         ...(tiles > 1 ? [{entry: 'fitCrowns', groups: cloudCount}] : [])
       ]

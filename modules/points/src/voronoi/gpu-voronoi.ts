@@ -9,7 +9,7 @@ import {
 } from '../../../kernel/src/index.js';
 import {getBatch} from '../clouds/batch.js';
 import {PointCloud, PointTotals} from '../clouds/layout.js';
-import {addOrderPass} from '../clouds/order.js';
+import {addTablePass} from '../clouds/table.js';
 import {GPUDelaunay} from '../delaunay/gpu-delaunay.js';
 import {DelaunayResult} from '../delaunay/layout.js';
 import {CellShape, PROGRAM} from './program.js';
@@ -116,7 +116,7 @@ export class GPUVoronoi {
       centers: ['float32x2', 2 * rows]
     });
     const {clouds, totals} = work;
-    addOrderPass(graph, `${this.id}-clouds`, operation, batch, {clouds, totals});
+    addTablePass(graph, `${this.id}-clouds`, operation, batch, {clouds, totals});
 
     const [lowX, lowY, highX, highY] = bounds;
     const perPoint = (entry: string) => ({entry, groups: rows / lanes});

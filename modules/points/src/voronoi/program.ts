@@ -1,6 +1,6 @@
 import {defineProgram, defineStruct} from '../../../kernel/src/index.js';
 import {CLOUDS_SOURCE, POINTS_SOURCE} from '../clouds/common.wgsl.js';
-import {CLOUD_VIEWS} from '../clouds/order.js';
+import {CLOUD_VIEWS} from '../clouds/table.js';
 import {DelaunayResult} from '../delaunay/layout.js';
 import {PREDICATES_SOURCE} from '../delaunay/predicates.wgsl.js';
 import {CELLS_SOURCE} from './cells.wgsl.js';
