@@ -21,7 +21,7 @@ fn isSorted(size: u32) -> bool {
  * fit, at the same places in \`pairs\`.
  */
 fn gatherSlice(size: u32, slice: u32, slices: u32) -> vec2u {
-  let samples = min(TILE, 32u * slices);
+  let samples = min(TILE, 16u * slices);
   let step = size / samples;
   for (var i = lane; i < samples; i += LANES) {
     tile[i] = keyItem(i * step + min(i, size % samples) + mixBits(i) % step);

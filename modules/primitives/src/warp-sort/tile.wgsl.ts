@@ -1,5 +1,5 @@
-/** Odd, so that lanes write to different banks. 256 lanes fit the core limit on their memory. */
-export const LANE_ITEMS = 7;
+/** Odd, so that lanes write to different banks. With more, fewer workgroups run at once. */
+export const LANE_ITEMS = 5;
 
 /** A merge sort in workgroup memory, in which each lane fills `LANE_ITEMS` adjacent places. */
 export const TILE_SOURCE = /* wgsl */ `

@@ -45,11 +45,13 @@ fn sortSegments(group: u32) {
   let share = max(TILE / 2u, keyRows() / groupCount() + 1u);
   // Low rows go to the last workgroups, which have the fewest whole segments.
   let own = groupCount() - 1u - group;
+  var longest = 0u;
   for (var item = lane; item < items; item += LANES) {
     let row = usableSegment(item, items);
+    longest = max(longest, row.y);
     if (own * share - row.x < row.y && row.y > 2u * share) { atomicStore(&holder, item + 1u); }
   }
-  workgroupBarrier();
+  if (!groupAny(longest > SHORT)) { return; }
   for (var item = group; item < items + groupCount(); item += groupCount()) {
     let row = usableSegment(select(atomicLoad(&holder) - 1u, item, item < items), items);
     let size = uniformU32(row.y);
