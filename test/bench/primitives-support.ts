@@ -17,6 +17,8 @@ import {raiseClocks} from './points-clocks.js';
 /** A run repeats short work for about this long, so that waking the card is not what is timed. */
 const RUN_MILLISECONDS = 10;
 const MAX_REPEATS = 500;
+/** An idle card runs at a fraction of its clock, and is slow to speed up. */
+const WAKE_MILLISECONDS = 400;
 /** Slow work gets fewer runs. */
 const PATIENCE_MILLISECONDS = 1000;
 
@@ -77,7 +79,7 @@ export async function timeGPU({device, runs}, record) {
     await catchGPUErrors(device, () => submit(1));
     const outputs = {};
     if (runs > 0) {
-      await raiseClocks(device);
+      await raiseClocks(device, WAKE_MILLISECONDS);
       // One submission alone is mostly the wait for its answer, so it gives too few repeats.
       const repeats = countRepeats(await submit(countRepeats(await submit(1))));
       outputs.milliseconds = await getMedian(runs, () => submit(repeats));
