@@ -21,20 +21,25 @@ fn placeLeaf(segment: BVHSegment, leaf: u32) -> u32 {
 
 fn nodeBox(row: u32) -> Box { return Box(widen(nodeMinima_get(row)), widen(nodeMaxima_get(row))); }
 
-/** A workgroup keeps the top of its subtree in \`laneBoxes\`, at each node's \`place\` in the subtree. */
+fn uniteKept(place: u32) -> Box { return unite(laneBox(2u * place), laneBox(2u * place + 1u)); }
+
+fn setNodeBox(row: u32, box: Box) {
+  nodeMinima_set(row, narrow(box.low));
+  nodeMaxima_set(row, narrow(box.high));
+}
+
+/** The top of a subtree stays in \`laneBoxes\` until the end, by each node's \`place\` in it. */
 fn fitNode(segment: BVHSegment, node: u32, place: u32, childrenKept: bool) {
   let before = segment.nodeOffset - 1u;
   var box: Box;
   if (node >= segment.leafCapacity) {
     box = sourceBox(segment, placeLeaf(segment, node - segment.leafCapacity));
   } else if (childrenKept) {
-    box = unite(laneBox(2u * place), laneBox(2u * place + 1u));
+    box = uniteKept(place);
   } else {
     box = unite(nodeBox(before + 2u * node), nodeBox(before + 2u * node + 1u));
   }
-  if (place < LANES) { setLaneBox(place, box); }
-  nodeMinima_set(before + node, narrow(box.low));
-  nodeMaxima_set(before + node, narrow(box.high));
+  if (place < LANES) { setLaneBox(place, box); } else { setNodeBox(before + node, box); }
 }
 
 /** Runs twice: a workgroup for each subtree of a large hierarchy, then one for its crown. */
@@ -50,12 +55,24 @@ fn fit(group: u32) {
     if (task / items >= 1u << split) { continue; }
     let root = select((1u << split) + task / items, 1u, crown);
     let widest = (1u << select(deepest + 1u - split, split, crown)) / 2u;
-    for (var width = widest; width > 0u; width /= 2u) {
+    var width = widest;
+    for (; width > 0u; width /= 2u) {
+      let childrenKept = 2u * width < LANES && width < widest;
+      if (childrenKept && (root + 1u) * width <= leaves) { break; }
       for (var i = lane; i < width && root * width + i < 2u * leaves; i += LANES) {
-        fitNode(segment, root * width + i, width + i, 2u * width < LANES && width < widest);
+        fitNode(segment, root * width + i, width + i, childrenKept);
       }
       if (width >= LANES) { storageBarrier(); }
       workgroupBarrier();
+    }
+    // The levels that are left have no leaves. Each waits for the last, so they do nothing else.
+    for (; width > 0u; width /= 2u) {
+      if (lane < width) { setLaneBox(width + lane, uniteKept(width + lane)); }
+      workgroupBarrier();
+    }
+    let node = ((root - 1u) << firstLeadingBit(lane)) + lane;
+    if (lane > 0u && lane < 2u * widest && node < 2u * leaves) {
+      setNodeBox(segment.nodeOffset + node - 1u, laneBox(lane));
     }
   }
 }
@@ -82,7 +99,7 @@ fn describe(group: u32) {
 }
 
 fn fitAndDescribe(group: u32) {
-  fit(group);
   describe(group);
+  fit(group);
 }
 `;
