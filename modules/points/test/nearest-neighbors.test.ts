@@ -90,7 +90,7 @@ describe('GPUNearestNeighbors', () => {
     harness.destroy();
   });
 
-  test('matches brute force wherever cells suit a cloud, and where they stop doing so', async () => {
+  test('matches brute force where cells suit a cloud, and where they do not', async () => {
     const sphere = row => row.map(value => value / Math.hypot(...row));
     const shapes = [
       // On the borders of cells, on both sides of zero, with many ties.

@@ -16,10 +16,12 @@ const INFINITY_BITS = 0x7f800000u;
 fn divideUp(value: u32, divisor: u32) -> u32 { return (value + divisor - 1u) / divisor; }
 
 /**
- * As \`firstLeadingBit\` of 1 to 2^31, which Dawn expands into twenty instructions. Clearing the bit
- * after the first keeps the conversion from rounding up to a power of two.
+ * As \`firstLeadingBit\` of 1 to 2^31, which Dawn expands into twenty instructions. Clearing the
+ * bit after the first keeps the conversion from rounding up to a power of two.
  */
-fn floorLog2(value: u32) -> u32 { return (bitcast<u32>(f32(value & ~(value >> 1u))) >> 23u) - 127u; }
+fn floorLog2(value: u32) -> u32 {
+  return (bitcast<u32>(f32(value & ~(value >> 1u))) >> 23u) - 127u;
+}
 
 fn ceilLog2(value: u32) -> u32 { return floorLog2(2u * max(value, 1u) - 1u); }
 

@@ -34,9 +34,8 @@ fn getKey(row: u32) -> SortKey {
 }
 
 fn sortsBefore(a: SortKey, b: SortKey) -> bool {
-  let same = a.code == b.code;
-  if (all(same)) { return precedes(loadSorted(a.row), loadSorted(b.row)); }
-  let less = a.code < b.code;
-  return less.x | (same.x & (less.y | (same.y & less.z)));
+  if (a.code.x != b.code.x) { return a.code.x < b.code.x; }
+  if (all(a.code == b.code)) { return precedes(loadSorted(a.row), loadSorted(b.row)); }
+  return select(a.code.y < b.code.y, a.code.z < b.code.z, a.code.y == b.code.y);
 }
 `;

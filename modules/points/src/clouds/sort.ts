@@ -6,7 +6,7 @@ export const SORT_PARAMS = {level: 'u32', levels: 'u32', half: 'u32'} as const;
 
 /** Levels that a merging dispatch runs: more, the less the device has to do. */
 function getLevelsPerMerge(tiles: number): number {
-  return tiles <= 16 ? 4 : tiles <= 64 ? 3 : tiles <= 128 ? 2 : 1;
+  return tiles <= 16 ? 4 : tiles <= 128 ? 3 : 1;
 }
 
 /** The dispatches of `SORT_SOURCE`. */

@@ -86,7 +86,13 @@ fn mergeTile(merge: Merge) {
     left += u32(!fromRight);
     right += u32(fromRight);
     let next = tile[tileSlot(select(left, right, fromRight))];
-    if (fromRight) { key${i} = rightKey; rightKey = next; } else { key${i} = leftKey; leftKey = next; }
+    if (fromRight) {
+      key${i} = rightKey;
+      rightKey = next;
+    } else {
+      key${i} = leftKey;
+      leftKey = next;
+    }
   }`
   )}
   workgroupBarrier();
@@ -108,7 +114,10 @@ fn sortTiles(group: u32) {
   if (!offsets_present()) { listEqualClouds(group); }
   let end = sortedRows();
   for (var start = group * TILE_ROWS; start < end; start += groupCount() * TILE_ROWS) {
-    ${unroll(TILE_RUN, i => `let key${i} = getKey(min(start + lane * TILE_RUN + ${i}u, end - 1u));`)}
+    ${unroll(
+      TILE_RUN,
+      i => `let key${i} = getKey(min(start + lane * TILE_RUN + ${i}u, end - 1u));`
+    )}
     ${unroll(TILE_RUN / 2, pair => {
       const [left, right] = [2 * pair, 2 * pair + 1];
       return `{
@@ -203,7 +212,11 @@ fn mergeByRank(group: u32) {
     let isOwn = row - run.x < run.y - run.x;
     var before = select(0u, row - run.x, isOwn);
     for (var size = select(run.y - run.x, 0u, isOwn); size > 0u; size /= 2u) {
-      let passes = sortsBefore(sorting_get(sourceHalf() + run.x + before + size / 2u), key);
+      let probe = sourceHalf() + run.x + before + size / 2u;
+      // One word settles most comparisons, and saves the other loads.
+      let head = sorting_code(probe).x;
+      var passes = head < key.code.x;
+      if (head == key.code.x) { passes = sortsBefore(sorting_get(probe), key); }
       before += select(0u, size - size / 2u, passes);
     }
     atomicAdd(&ranks[slot], before);

@@ -7,7 +7,7 @@
  * rounding along a line or plane does not leak into the direction across it, where the matrix is
  * nearly singular.
  *
- * Loops run over every slot, so that the samples can stay in registers. An empty one weighs nothing.
+ * Loops run over every slot, so that the samples can stay in registers. An empty one has no weight.
  */
 export function getFitSource(slots: number): string {
   return /* wgsl */ `

@@ -37,7 +37,8 @@ fn insertNeighbor(list: ptr<function, Neighbors>, key: u32, row: u32) {
     return `let moves${before} = key < list.keys[${before}];
   list.rows[${slot}] =
     select(select(list.rows[${slot}], row, moves${slot}), list.rows[${before}], moves${before});
-  list.keys[${slot}] = select(select(list.keys[${slot}], key, moves${slot}), list.keys[${before}], moves${before});`;
+  list.keys[${slot}] =
+    select(select(list.keys[${slot}], key, moves${slot}), list.keys[${before}], moves${before});`;
   })}
   list.rows[0] = select(list.rows[0], row, moves0);
   list.keys[0] = min(list.keys[0], key);
@@ -57,7 +58,10 @@ fn offerRows(list: ptr<function, Neighbors>, first: u32, size: u32, allFinite: b
   )}
   for (var key = ${leastKey}; key < boundOf(list); key = ${leastKey}) {
     var at = BATCH_POINTS - 1u;
-    ${unroll(BATCH_POINTS - 1, i => `at = select(at, ${BATCH_POINTS - 2 - i}u, key == key${BATCH_POINTS - 2 - i});`)}
+    ${unroll(BATCH_POINTS - 1, step => {
+      const i = BATCH_POINTS - 2 - step;
+      return `at = select(at, ${i}u, key == key${i});`;
+    })}
     insertNeighbor(list, key, first + at);
     ${unroll(BATCH_POINTS, i => `key${i} = select(key${i}, NONE, at == ${i}u);`)}
   }

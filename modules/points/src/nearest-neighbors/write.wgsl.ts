@@ -9,7 +9,10 @@ export function getWriteSource(slots: number): string {
   const writeAll = (view: string, getWord: (slot: number) => string): string =>
     unroll(
       slots / staged,
-      part => `${unroll(staged, i => `stage[lane * (STAGED + 1u) + ${i}u] = ${getWord(part * staged + i)};`)}
+      part => `${unroll(
+        staged,
+        i => `stage[lane * (STAGED + 1u) + ${i}u] = ${getWord(part * staged + i)};`
+      )}
     workgroupBarrier();
     for (var step = 0u; step < STAGED; step++) {
       let owner = (step * LANES + lane) / STAGED * (STAGED + 1u);
@@ -41,7 +44,10 @@ fn search(group: u32) {
     stage[lane * (STAGED + 1u) + STAGED] = row;
     ${writeAll('indices', slot => `indexOf(list.rows[${slot}])`)}
     if (!distancesSquared_present()) { continue; }
-    ${writeAll('distancesSquared', slot => `select(list.keys[${slot}], INFINITY_BITS, list.rows[${slot}] == NONE)`)}
+    ${writeAll(
+      'distancesSquared',
+      slot => `select(list.keys[${slot}], INFINITY_BITS, list.rows[${slot}] == NONE)`
+    )}
   }
 }
 `;

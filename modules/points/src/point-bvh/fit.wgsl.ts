@@ -67,7 +67,10 @@ fn fitTiles(group: u32) {
     let first = rows.x + lane * LEAF_POINTS;
     var box = emptyPointBox();
     if (first < rows.y) {
-      ${unroll(LEAF_POINTS, i => `box = unite(box, boxOf(treePoints_get(min(first + ${i}u, rows.y - 1u))));`)}
+      ${unroll(
+        LEAF_POINTS,
+        i => `box = unite(box, boxOf(treePoints_get(min(first + ${i}u, rows.y - 1u))));`
+      )}
       treeNodes_set(nodeRow(tree, (root << height) + lane), box);
     }
     fitAbove(tree, root, height, box);
