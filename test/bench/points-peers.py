@@ -83,6 +83,11 @@ def time_each(task, wait, repeats=1):
     return (time.perf_counter() - start) / repeats, result
 
 
+def wants_more(runs, done, seconds):
+    """A short task runs for 0.1 s, as ours do. A long one stops at 0.5 s."""
+    return seconds < (0.5 if done < runs else 0.1)
+
+
 def measure(name, peer, runs, setting, clouds, repeats):
     try:
         # Compiles the peer's kernels.
@@ -93,13 +98,13 @@ def measure(name, peer, runs, setting, clouds, repeats):
         seconds = [duration] if duration > 1 else []
         while duration < 0.2:
             duration += time_each(task, wait)[0]
-        while len(seconds) < runs and sum(seconds) < 0.5:
+        while wants_more(runs, len(seconds), sum(seconds)):
             seconds.append(time_each(task, wait)[0])
         row = {"name": name, "milliseconds": 1000 * statistics.median(seconds)}
         # One wait is nothing beside a slower task.
         if repeats and row["milliseconds"] < 100:
             seconds = []
-            while len(seconds) < runs and sum(seconds) * repeats < 0.5:
+            while wants_more(runs, len(seconds), sum(seconds) * repeats):
                 seconds.append(time_each(task, wait, repeats)[0])
             row["queued"] = 1000 * statistics.median(seconds)
         return {**row, "check": float(summarize(result))}

@@ -19,6 +19,8 @@ const K = 8;
 const CHANNELS = 4;
 /** As for the peers: a task first runs this long, which raises the card's clocks. */
 const WARM_MILLISECONDS = 200;
+/** As for the peers: a short task runs until it has filled this, to outlast the host's noise. */
+const LEAST_MILLISECONDS = 100;
 const PEER_MILLISECONDS = 30_000;
 const WORK = {
   gpu: {
@@ -61,7 +63,10 @@ async function measure(device, runs, points, record, repeats = 0) {
   };
   const timeEach = async count => {
     const times = [];
-    while (times.length < runs) times.push((await time(() => submit(count))).milliseconds / count);
+    const start = performance.now();
+    while (times.length < runs || performance.now() - start < LEAST_MILLISECONDS) {
+      times.push((await time(() => submit(count))).milliseconds / count);
+    }
     return median(times);
   };
   await catchGPUErrors(device, submit);
@@ -197,7 +202,9 @@ export async function run(device, _meshDirectory?, {runs = 5} = {}) {
   const work = device.info.gpuType === 'cpu' ? WORK.software : WORK.gpu;
   const kinds = ['uniform', 'clustered'];
   const jobs = [];
-  console.log(`Median ms of ${runs} warm runs with the data on the device, each with its build.`);
+  console.log(
+    `Median ms of ${runs} or more warm runs, with the data on the device and a build each.`
+  );
   console.log("The host's clock runs from the first call until the device is idle, for peers too.");
   console.log('We record our commands on the clock, into buffers that exist; peers allocate from');
   console.log('their warm pools. Compilation, upload and readback are left out. "Queued" is the');
