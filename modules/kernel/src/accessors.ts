@@ -1,20 +1,24 @@
 import {FORMAT_TYPES, getRowWords, type RowType} from './program.js';
 import {FIELD_WORDS, type FieldType, getScalarType} from './struct.js';
 
-/** How a shader touches a buffer. A larger value includes the smaller ones. */
-export const Access = {none: 0, read: 1, write: 2, atomic: 3} as const;
+/**
+ * How a shader touches a buffer. A larger value includes the smaller ones. `quads` reads aligned
+ * rows of four words with one load each, which is several times as fast at scattered rows.
+ */
+export const Access = {none: 0, quads: 1, read: 2, write: 3, atomic: 4} as const;
 
 /** The storage array that holds a view, or undefined for a view that was left out. */
-export type Storage = {array: string; atomic: boolean} | undefined;
+export type Storage = {array: string; access: number} | undefined;
 
 export type Accessor = {view: string; access: number; define: (storage: Storage) => string};
 
 const ATOMICS = ['Add', 'Min', 'Max', 'Or', 'And', 'Exchange'];
 
 function load(storage: NonNullable<Storage>, type: FieldType, offset: number): string {
+  if (storage.access === Access.quads) return `bitcast<${type}>(${storage.array}[at / 4u])`;
   const words = Array.from({length: FIELD_WORDS[type]}, (_, index) => {
     const word = `${storage.array}[at + ${offset + index}u]`;
-    return `bitcast<${getScalarType(type)}>(${storage.atomic ? `atomicLoad(&${word})` : word})`;
+    return `bitcast<${getScalarType(type)}>(${storage.access === Access.atomic ? `atomicLoad(&${word})` : word})`;
   });
   return `${type}(${words.join(', ')})`;
 }
@@ -28,7 +32,9 @@ function store(
   return Array.from({length: FIELD_WORDS[type]}, (_, index) => {
     const word = `${storage.array}[at + ${offset + index}u]`;
     const bits = `bitcast<u32>(${value}${FIELD_WORDS[type] > 1 ? `[${index}]` : ''})`;
-    return storage.atomic ? `atomicStore(&${word}, ${bits});` : `${word} = ${bits};`;
+    return storage.access === Access.atomic
+      ? `atomicStore(&${word}, ${bits});`
+      : `${word} = ${bits};`;
   }).join(' ');
 }
 

@@ -17,7 +17,7 @@ export type Binding = {buffer: GraphBufferHandle | 'tables'; start: number; end:
 
 export type BindingPlan = {
   bindings: (Binding & {access: number})[];
-  /** Binding number of each given view; 0 if the kernel does not touch it. */
+  /** Binding number of each given view; 0 if the kernel asks only for its length. */
   bindingOf: Map<string, number>;
   /** Each view's base word and row count, by parameter name. */
   placement: Record<string, number>;
@@ -45,11 +45,16 @@ export function planBindings(
     if (!view) continue;
     const byteLength = isTable(view) ? view.byteLength : view.length * view.rowByteLength;
     plan.placement[`${name}Length`] = Math.floor(byteLength / 4 / getRowWords(type));
-    const access = kernel.accesses.get(name) ?? Access.none;
-    plan.bindingOf.set(name, 0);
+    let access = kernel.accesses.get(name) ?? Access.none;
+    // A view that the kernel never asks about must not make another pipeline.
+    if (`${name}Length` in kernel.params.fields) plan.bindingOf.set(name, 0);
     if (access === Access.none) continue;
 
     const byteOffset = isTable(view) ? (tableOffsets.get(view) ?? 0) : view.byteOffset;
+    const isQuads = (type === 'float32x4' || type === 'uint32x4') && byteLength >= 16;
+    if (access === Access.read && isQuads && (byteOffset | byteLength) % 16 === 0) {
+      access = Access.quads;
+    }
     const range = getRange(view, byteOffset);
     let binding = plan.bindings.find(({buffer}) => buffer === range.buffer);
     if (!binding) {

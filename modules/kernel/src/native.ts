@@ -22,7 +22,7 @@ export class Pipeline {
   constructor(device: Device, label: string, accesses: readonly number[], getCode: () => string) {
     const native = getNativeDevice(device);
     const types = accesses.map(
-      (access): GPUBufferBindingType => (access === Access.read ? 'read-only-storage' : 'storage')
+      (access): GPUBufferBindingType => (access <= Access.read ? 'read-only-storage' : 'storage')
     );
     this.layout = native.createBindGroupLayout({
       entries: ['uniform' as const, ...types].map((type, binding) => ({

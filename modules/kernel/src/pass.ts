@@ -127,7 +127,7 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
     id,
     resources: [...accesses].map(([buffer, access]) => ({
       buffer,
-      usage: access === Access.read ? 'storage-read' : 'storage-read-write'
+      usage: access <= Access.read ? 'storage-read' : 'storage-read-write'
     })),
     workload: {
       operation,

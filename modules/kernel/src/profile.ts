@@ -8,6 +8,7 @@ export type Profile = {
   readonly wideLanes: number;
   /** Most workgroups in a dispatch. Shaders stride over their work. */
   readonly groups: number;
+  readonly workgroupBytes: number;
   readonly subgroups: boolean;
 };
 
@@ -33,7 +34,8 @@ export function getProfile(device: Device): Profile {
       : {lanes: 256, wideLanes: getWideLanes(device), groups: 512};
   const subgroups =
     device.features.has('subgroups') && navigator.gpu.wgslLanguageFeatures.has('subgroup_id');
-  return profiles.get(device) ?? {...shape, subgroups};
+  const workgroupBytes = device.limits.maxComputeWorkgroupStorageSize;
+  return profiles.get(device) ?? {...shape, workgroupBytes, subgroups};
 }
 
 /** Overrides the shape, so that a software driver can run the shaders a GPU would. */

@@ -112,8 +112,8 @@ function link(program: Program, entry: string, profile: Profile): Kernel {
     bindingAccesses: readonly number[]
   ): string {
     const bindings = bindingAccesses.map((access, index) => {
-      const mode = access === Access.read ? 'read' : 'read_write';
-      const word = access === Access.atomic ? 'atomic<u32>' : 'u32';
+      const mode = access <= Access.read ? 'read' : 'read_write';
+      const word = {[Access.quads]: 'vec4u', [Access.atomic]: 'atomic<u32>'}[access] ?? 'u32';
       const variable = `var<storage, ${mode}> words${index + 1}: array<${word}>`;
       return `@group(0) @binding(${index + 1}) ${variable};`;
     });
@@ -122,6 +122,7 @@ function link(program: Program, entry: string, profile: Profile): Kernel {
         ? 'enable subgroups;\nrequires subgroup_id;\ndiagnostic(off, subgroup_uniformity);'
         : '',
       `const LANES = ${profile.lanes}u;`,
+      `const WORKGROUP_BYTES = ${profile.workgroupBytes}u;`,
       ...[params, ...structs].map(declareStruct),
       '@group(0) @binding(0) var<uniform> params: Params;',
       ...bindings,
@@ -131,8 +132,7 @@ function link(program: Program, entry: string, profile: Profile): Kernel {
       ...called.map(({view, define}) => {
         const binding = bindingOf.get(view);
         if (!binding) return define(undefined);
-        const atomic = bindingAccesses[binding - 1] === Access.atomic;
-        return define({array: `words${binding}`, atomic});
+        return define({array: `words${binding}`, access: bindingAccesses[binding - 1]});
       }),
       declarations,
       ...[...reached].flatMap(name => functions.get(name) ?? []),
@@ -149,7 +149,7 @@ const kernels = new WeakMap<Program, Map<string, Kernel>>();
 export function getKernel(program: Program, entry: string, profile: Profile): Kernel {
   const linked = kernels.get(program) ?? new Map<string, Kernel>();
   kernels.set(program, linked);
-  const key = `${entry} ${profile.lanes} ${profile.subgroups}`;
+  const key = `${entry} ${profile.lanes} ${profile.workgroupBytes} ${profile.subgroups}`;
   const kernel = linked.get(key) ?? link(program, entry, profile);
   linked.set(key, kernel);
   return kernel;
