@@ -89,6 +89,11 @@ describeOnGrids('GPUHausdorff', context => {
       Math.max(0.025, distance + Math.max(2e-4, 0.03 * (distance - 0.025)))
     ));
 
+  test('is precise near the pivot', () =>
+    checkKnown({pivot: 0.5, tolerance: 2e-4, relativeTolerance: 0.1}, distance => {
+      return distance + Math.max(2e-4, 0.1 * Math.abs(distance - 0.5));
+    }));
+
   test('bounds every sample of random pairs, whatever else is in the batch', async () => {
     const random = createRandom(7);
     const cases = Array.from({length: 24}, () =>

@@ -164,6 +164,18 @@ describeOnWideDevices('GPUHull', context => {
     expect(hulls[2].sources.length).toBe(8);
   });
 
+  test('every vertex is a corner at a coarse tolerance too, unless that is waived', async () => {
+    const random = createRandom(7);
+    const clouds = repeat(40, () => repeat(100, () => repeat(3, () => Math.floor(random() * 6))));
+    const strict = await build(clouds, {tolerance: 0.01});
+    for (const [index, cloud] of clouds.entries()) expectHullOf(cloud, strict.hulls[index], 0.01);
+    const loose = await build(clouds, {tolerance: 0.01, cornersOnly: false});
+    expect(loose.totals[0]).toBeGreaterThan(strict.totals[0]);
+    for (const [index, {volume}] of loose.hulls.entries()) {
+      expect(volume).toBeCloseTo(strict.hulls[index].volume, 3);
+    }
+  });
+
   test('a tolerance keeps only the corners of a box whose faces rounding has roughened', async () => {
     const random = createRandom(4);
     const clouds = repeat(40, index => {

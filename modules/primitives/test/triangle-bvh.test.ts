@@ -26,20 +26,27 @@ function createProps(harness, {positions, indices, rows}) {
 async function checkTree(harness, tree, offset, mesh) {
   const {buffer} = await harness.read(tree);
   const views = GPUTriangleBVH.getTreeViews(tree);
-  const read = (Type, name, start, length) =>
-    new Type(buffer, views[name].byteOffset - tree.byteOffset).slice(start, start + length);
+  const read = (name, size, start, length) => {
+    const words = new Float32Array(buffer, views[name].byteOffset - tree.byteOffset);
+    return Array.from({length}, (_, i) => [
+      ...words.subarray(size * (start + i), size * (start + i + 1))
+    ]);
+  };
   const surface = getSurface(mesh);
-  const ids = read(Uint32Array, 'leafIds', offset, surface.length);
-  expect(ids.toSorted()).toEqual(ids.map((_, index) => index));
-  const leaves = [...ids].map(id => surface[id]);
-  expect([...read(Float32Array, 'corners', 9 * offset, 9 * ids.length)]).toEqual(leaves.flat(2));
+  const corners = read('corners', 4, 3 * offset, 3 * surface.length);
+  const ids = surface.map((_, leaf) => corners[3 * leaf][3]);
+  expect(ids.toSorted((a, b) => a - b)).toEqual(ids.map((_, index) => index));
+  const leaves = ids.map(id => surface[id]);
+  expect(corners.map(corner => corner.slice(0, 3))).toEqual(leaves.flat());
   const extreme = (corners, pick) => [0, 1, 2].map(axis => pick(...corners.map(c => c[axis])));
   const boxes = leaves.map(c => ({low: extreme(c, Math.min), high: extreme(c, Math.max)}));
   const {minima, maxima} = getNodeBounds(boxes, 3);
   // Adding zero makes -0 and 0 the same.
-  const nodes = name => read(Float32Array, name, 6 * offset, minima.length).map(x => x + 0);
-  expect(nodes('nodeMinima')).toEqual(minima.map(x => x + 0));
-  expect(nodes('nodeMaxima')).toEqual(maxima.map(x => x + 0));
+  const nodes = read('boxes', 6, 2 * offset + 1, minima.length / 3);
+  expect(nodes.flatMap(node => node.slice(0, 3)).map(x => x + 0)).toEqual(
+    [...minima].map(x => x + 0)
+  );
+  expect(nodes.flatMap(node => node.slice(3)).map(x => x + 0)).toEqual([...maxima].map(x => x + 0));
 }
 
 describeOnDevices('GPUTriangleBVH', context => {
@@ -95,7 +102,7 @@ describe('GPUTriangleBVH on one device', () => {
   test('a short tree is refused', () => {
     const harness = new Harness(context.device);
     const props = {...createProps(harness, pack([box()])), tree: harness.output('uint32', 100)};
-    expect(() => new GPUTriangleBVH(props)).toThrow(/tree needs at least 264 rows, but has 100/);
+    expect(() => new GPUTriangleBVH(props)).toThrow(/tree needs at least 288 rows, but has 100/);
   });
 
   const program = defineProgram({

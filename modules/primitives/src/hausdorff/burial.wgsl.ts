@@ -37,8 +37,9 @@ fn findBurial(point: vec3f, own: u32, members: u32, margin: f32) -> u32 {
     var walk = Walk(1u, 1u);
     while (walk.trail != 0u) {
       if (walk.node < tree.leaves) {
-        let left = nodeBox(tree, 2u * walk.node);
-        let right = nodeBox(tree, 2u * walk.node + 1u);
+        let boxes = childBoxes(tree, walk.node);
+        let left = boxes.left;
+        let right = boxes.right;
         let reaches = vec2(rayMeets(point, left, margin), rayMeets(point, right, margin));
         if (any(reaches)) {
           walk = descend(walk, reaches, remoteness(point, right) < remoteness(point, left));

@@ -30,13 +30,22 @@ export type GPUHausdorffSide = {
   members?: GraphDataView<'uint32'>;
 };
 
+/** Convex meshes, each of which encloses what it is paired with. They need no tree. */
+export type GPUHausdorffHulls = Pick<
+  GPUHausdorffSide,
+  'meshes' | 'positions' | 'triangles' | 'meshCount'
+> & {
+  /** Per triangle: its outward unit normal and offset, as `GPUHull` writes them. */
+  planes: GraphDataView<'float32x4'>;
+};
+
 export type GPUHausdorffProps = {
   /** Prefix of the graph's node ids. */
   id?: string;
   /** Side 0. */
   first: GPUHausdorffSide;
   /** Side 1. */
-  second: GPUHausdorffSide;
+  second: GPUHausdorffSide | GPUHausdorffHulls;
   /** A mesh or group of each side. A pair that holds 0xffffffff is skipped. */
   pairs: GraphDataView<'uint32x2'>;
   /** Number of pairs in use. Default: all. */
@@ -45,15 +54,17 @@ export type GPUHausdorffProps = {
   results: GraphDataView<'uint32'>;
   /** Accepted gap between the bounds. Default: 1/1000 of the diagonal of the pair's box. */
   tolerance?: number;
-  /** Accepted gap as a share of the distance above `floor`, where that is more. Default 0. */
+  /** Accepted gap as a share of how far the distance is from `pivot`, if more. Default 0. */
   relativeTolerance?: number;
+  /** The distance near which precision matters most. Default: `floor`. */
+  pivot?: number;
   /** An upper bound that is good enough, whatever the distance. Default 0. */
   floor?: number;
   /** A pair stops once its distance is known to exceed this. Default: none. */
   ceiling?: number;
   /** Largest patch of a group that is judged buried by its centre. Default: (diagonal / 100)². */
   seamArea?: number;
-  /** Per pair: a factor on the lengths that `tolerance`, `floor`, `ceiling` and `seamArea` give. */
+  /** Per pair: a factor on the lengths that the props above give. */
   scales?: GraphDataView<'float32'>;
   /** Nearest-point queries after which a pair stops as `unconverged`. Default 2²². */
   maxSamples?: number;
@@ -63,6 +74,29 @@ const FLOAT_MAX = 3.4028234663852886e38;
 /** Rows of partial results up to which a pair may have several slices. */
 const MAX_PARTIALS = 2 ** 18;
 const SIDES = ['first', 'second'] as const;
+
+type Side = (typeof SIDES)[number];
+type SideViews = Record<string, GraphDataView | undefined>;
+
+function isHulls(side: GPUHausdorffProps['second']): side is GPUHausdorffHulls {
+  return Boolean((side as GPUHausdorffHulls).planes);
+}
+
+function getSideViews(
+  name: Side,
+  side: GPUHausdorffSide,
+  tree: GraphDataView<'uint32'>
+): SideViews {
+  const {boxes, corners} = GPUTriangleBVH.getTreeViews(tree);
+  return nameSide(name, {
+    Meshes: side.meshes,
+    Count: side.meshCount,
+    Groups: side.groups,
+    Members: side.members,
+    Boxes: boxes,
+    Corners: corners
+  });
+}
 
 /** Bounds the two-sided distance between the surfaces of many pairs of meshes. */
 export class GPUHausdorff {
@@ -85,7 +119,10 @@ export class GPUHausdorff {
       outputs
     );
     for (const name of SIDES) {
-      const side = props[name];
+      const side: GPUHausdorffSide & Partial<GPUHausdorffHulls> = props[name];
+      if (side.planes && (name === 'first' || side.groups || side.tree)) {
+        throw new RangeError(`${id} ${name} has planes: it must be second, with no groups or tree`);
+      }
       requireProps(`${id} ${name}`, side, ['meshes', 'positions', 'triangles']);
       if (side.groups || side.members) requireProps(`${id} ${name}`, side, ['groups', 'members']);
       validateViews(
@@ -95,6 +132,7 @@ export class GPUHausdorff {
           positions: [side.positions, 'float32x3'],
           triangles: [side.triangles, 'uint32x3'],
           tree: [side.tree, 'uint32', GPUTriangleBVH.getTreeLength(side.triangles.length)],
+          planes: [side.planes, 'float32x4', side.triangles.length],
           meshCount: [side.meshCount, 'uint32', 1],
           groups: [side.groups, 'uint32x2'],
           members: [side.members, 'uint32']
@@ -102,7 +140,7 @@ export class GPUHausdorff {
         outputs
       );
     }
-    for (const name of ['tolerance', 'floor', 'seamArea'] as const) {
+    for (const name of ['tolerance', 'pivot', 'floor', 'seamArea'] as const) {
       validateNumber(`${id} ${name}`, props[name] ?? 0, 0, FLOAT_MAX);
     }
     validateNumber(`${id} relativeTolerance`, props.relativeTolerance ?? 0, 0, 1);
@@ -114,19 +152,7 @@ export class GPUHausdorff {
     const {id, props} = this;
     const {pairs, count, scales, results} = props;
     const profile = getProfile(graph.device);
-    const trees = this.#addTrees(graph);
-    const [firstViews, secondViews] = SIDES.map((name, index) => {
-      const {nodeMinima, nodeMaxima, corners} = GPUTriangleBVH.getTreeViews(trees[index]);
-      return nameSide<GraphDataView | undefined>(name, {
-        Meshes: props[name].meshes,
-        Count: props[name].meshCount,
-        Groups: props[name].groups,
-        Members: props[name].members,
-        Minima: nodeMinima,
-        Maxima: nodeMaxima,
-        Corners: corners
-      });
-    });
+    const sideViews = this.#addSides(graph);
     // Slices repeat some of each other's work, which pays only where workgroups would be idle.
     const affordable = Math.min(MAX_SLICES, profile.groups / 32, MAX_PARTIALS / pairs.length);
     const slices = Math.max(1, Math.floor(affordable));
@@ -145,16 +171,17 @@ export class GPUHausdorff {
       id: `${id}-search`,
       operation: 'GPUHausdorff',
       program,
-      views: {...firstViews, ...secondViews, ...scratch, cursors, pairs, count, scales, results},
+      views: {...sideViews, ...scratch, cursors, pairs, count, scales, results},
       params: {
-        firstTriangles: props.first.triangles.length,
-        secondTriangles: props.second.triangles.length,
+        firstRows: props.first.triangles.length,
+        secondRows: props.second.triangles.length,
         slices,
         probing: 0,
         maxSamples: props.maxSamples ?? 2 ** 22,
         tolerance: props.tolerance ?? -1,
         relativeTolerance: props.relativeTolerance ?? 0,
         floor: props.floor ?? 0,
+        pivot: props.pivot ?? props.floor ?? 0,
         ceiling: Math.min(props.ceiling ?? FLOAT_MAX, FLOAT_MAX),
         seamArea: props.seamArea ?? -1
       },
@@ -167,11 +194,12 @@ export class GPUHausdorff {
     });
   }
 
-  /** Each side's tree, built here unless it was given. Sides with the same meshes share one. */
-  #addTrees<Parameters>(graph: GPUCommandGraph<Parameters>): GraphDataView<'uint32'>[] {
+  /** Builds each tree that is needed and not given. Sides with the same meshes share one. */
+  #addSides<Parameters>(graph: GPUCommandGraph<Parameters>): SideViews {
     const {first, second} = this.props;
-    const build = (name: (typeof SIDES)[number]): GraphDataView<'uint32'> => {
-      const {meshes, positions, triangles, meshCount: count} = this.props[name];
+    const getTree = (name: Side, side: GPUHausdorffSide): GraphDataView<'uint32'> => {
+      if (side.tree) return side.tree;
+      const {meshes, positions, triangles, meshCount: count} = side;
       const {tree} = borrowScratch(graph, `hausdorff-${name}`, {
         tree: ['uint32', GPUTriangleBVH.getTreeLength(triangles.length)]
       });
@@ -179,9 +207,16 @@ export class GPUHausdorff {
       new GPUTriangleBVH({id, positions, triangles, meshes, count, tree}).addToGraph(graph);
       return tree;
     };
-    const firstTree = first.tree ?? build('first');
+    const firstTree = getTree('first', first);
+    const firstViews = getSideViews('first', first, firstTree);
+    if (isHulls(second)) {
+      const {positions, triangles, planes, meshCount} = second;
+      const views = {Positions: positions, Triangles: triangles, Planes: planes, Count: meshCount};
+      return {...firstViews, ...nameSide('second', views), hulls: second.meshes};
+    }
     const names = ['meshes', 'positions', 'triangles', 'meshCount'] as const;
-    const isShared = names.every(name => first[name] === second[name]);
-    return [firstTree, second.tree ?? (isShared ? firstTree : build('second'))];
+    const isShared = !second.tree && names.every(name => first[name] === second[name]);
+    const secondTree = isShared ? firstTree : getTree('second', second);
+    return {...firstViews, ...getSideViews('second', second, secondTree)};
   }
 }

@@ -1,13 +1,14 @@
 /** Before and after the search: what each pair names, how it is shared out, and its result. */
 export const JOBS_SOURCE = /* wgsl */ `
-/** Squares of longer distances would overflow. An invalid mesh's root is larger still. */
+/** Squares of longer distances would overflow. */
 const LARGEST_COORDINATE = 1e18;
 
 /** Copies what the search has no bindings left for. */
 fn listJobs(group: u32) {
   for (var item = gridStart(group); item < pairs_count(); item += gridStride()) {
     let pair = pairs_get(item);
-    var job = Job(pair, vec2u(1u), vec2u(firstMeshes_length(), secondMeshes_length()), STATUS_OK,
+    var job = Job(pair, vec2u(1u),
+      vec2u(firstMeshes_length(), secondMeshes_length() + hulls_length()), vec4u(), STATUS_OK,
       select(1.0, scales_get(item), scales_present()));
     var fits = true;
     ${['first', 'second']
@@ -25,6 +26,11 @@ fn listJobs(group: u32) {
     }`
       )
       .join('')}
+    if (hasHulls() && pair.y < job.meshRows.y) {
+      job.hull = hulls_get(pair.y);
+      fits = fits && rangeFits(job.hull.x, job.hull.y, secondPositions_length());
+      if (job.hull.y == 0u) { job.hull.w = 0u; }
+    }
     if (!fits) { job.status = STATUS_INVALID; }
     if (any(pair == vec2u(NONE))) { job.status = STATUS_SKIPPED; }
     jobs_set(item, job);
@@ -40,10 +46,10 @@ fn partialsPerPair() -> u32 { return params.slices + 1u; }
 /** It depends on the pair alone, so a result does not change with the rest of the batch. */
 struct Plan {
   status: u32, slices: u32, rounding: f32, tolerance: f32, seamWidth: f32, seamArea: f32,
-  floor: f32, ceiling: f32
+  floor: f32, pivot: f32, ceiling: f32
 }
 
-fn refusal(status: u32) -> Plan { return Plan(status, 0u, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0); }
+fn refusal(status: u32) -> Plan { return Plan(status, 0u, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0); }
 
 fn planJob(job: Job) -> Plan {
   if (job.status != STATUS_OK) { return refusal(job.status); }
@@ -54,18 +60,23 @@ fn planJob(job: Job) -> Plan {
     let side = u32(i >= job.sizes.x);
     let mesh = meshIndex(side, job.offsets[side] + i - side * job.sizes.x);
     if (mesh >= job.meshRows[side]) { return refusal(STATUS_INVALID); }
-    let range = meshRange(side, mesh);
+    let range = memberRange(job, side, mesh);
     if (range.y == 0u) { continue; }
     if (!rangeFits(range.x, range.y, triangleRows(side)) || range.y > NODE_MASK / 2u) {
       return refusal(STATUS_INVALID);
     }
+    triangles[side] += range.y;
+    if (side == 1u && hasHulls()) {
+      area *= 2.0;
+      continue;
+    }
     let box = nodeBox(Tree(side, range.x, range.y), 1u);
-    if (!isFinite(box.low) || !isFinite(box.high) ||
+    let isSpoiled = nodeBox(Tree(side, range.x, range.y), 0u).low.x != 0.0;
+    if (isSpoiled || !isFinite(box.low) || !isFinite(box.high) ||
         largestOf(max(abs(box.low), abs(box.high))) > LARGEST_COORDINATE) {
       return refusal(STATUS_INVALID);
     }
     bounds = Box(min(bounds.low, box.low), max(bounds.high, box.high));
-    triangles[side] += range.y;
     let size = box.high - box.low;
     area = min(area + dot(size, size.yzx), 1e37);
   }
@@ -83,10 +94,9 @@ fn planJob(job: Job) -> Plan {
   // Roughly the patches that it takes to cover both sides where they coincide.
   let across = sqrt(area) / max(max(floor, tolerance), 1e-30);
   let patches = u32(min(across * across, 1e6)) + (triangles.x + triangles.y) / 8u;
-  let slices = clamp(patches / (2u * LANES), 1u, params.slices);
+  let slices = clamp(patches / LANES, 1u, params.slices);
   return Plan(STATUS_OK, slices, rounding, tolerance, rounding + 0x1p-16f * diagonal, seamArea,
-    floor,
-    ceiling);
+    floor, params.pivot * job.scale, ceiling);
 }
 
 fn publish(group: u32) {

@@ -41,6 +41,8 @@ export const Job = defineStruct('Job', {
   offsets: 'vec2u',
   sizes: 'vec2u',
   meshRows: 'vec2u',
+  /** The second side's mesh, if that is a hull. */
+  hull: 'vec4u',
   status: 'u32',
   scale: 'f32'
 });

@@ -11,8 +11,8 @@ const SECOND_HALF = 1u << 31u;
 
 struct Wedge { tip: vec3f, along: vec3f, across: vec3f }
 
-/** A box from corner 0 to corner 1, or a quadrilateral. The sample is on the surface. */
-struct Shape { isBox: bool, corners: mat4x3f, sample: vec3f, radius: f32, area: f32 }
+/** A box from corner 0 to corner 1, or a quadrilateral. The sample is on a triangle. */
+struct Shape { isBox: bool, onCap: bool, corners: mat4x3f, sample: vec3f, radius: f32, area: f32 }
 
 fn halfOf(triangle: Triangle, second: bool) -> Wedge {
   var t = triangle;
@@ -54,7 +54,8 @@ fn enter(region: ptr<function, Patch>, path: u32, levels: u32) -> Shape {
   var leaf = select(node, 2u * node + 1u, shape.isBox);
   leaf <<= firstLeadingBit(tree.leaves) - min(firstLeadingBit(leaf), firstLeadingBit(tree.leaves));
   leaf <<= u32(leaf < tree.leaves);
-  let triangle = leafTriangle(tree, leaf);
+  let triangle = triangleOf(tree, leaf);
+  shape.onCap = isCap(tree, leaf);
   var wedge = Wedge(triangle.a, triangle.b - triangle.a, triangle.c - triangle.b);
   var cell = vec2u(1u);
   if (left > 0u || region.cell.x != 0u) {
@@ -98,14 +99,27 @@ fn enter(region: ptr<function, Patch>, path: u32, levels: u32) -> Shape {
   return shape;
 }
 
-/** Distance to a triangle is convex, so over a shape it is largest at a corner. */
-fn farthestFrom(shape: Shape, triangle: Triangle) -> f32 {
+fn cornerOf(shape: Shape, index: u32) -> vec3f {
+  let bits = (vec3u(index) & vec3u(1u, 2u, 4u)) != vec3u();
+  let pair = select(shape.corners[0], shape.corners[1], select(bits.xxx, bits, shape.isBox));
+  return select(pair, select(shape.corners[2], shape.corners[3], bits.x), bits.y && !shape.isBox);
+}
+
+/** Distance to a triangle or a plane is convex, so over a shape it is largest at a corner. */
+fn farthestFrom(shape: Shape, place: u32) -> f32 {
+  let tree = treeOf(place >> NODE_BITS);
+  let corners = select(4u, 8u, shape.isBox);
   var farthest = 0.0;
-  for (var i = 0u; i < select(4u, 8u, shape.isBox); i++) {
-    let bits = (vec3u(i) & vec3u(1u, 2u, 4u)) != vec3u();
-    let pair = select(shape.corners[0], shape.corners[1], select(bits.xxx, bits, shape.isBox));
-    let other = select(shape.corners[2], shape.corners[3], bits.x);
-    let corner = select(pair, other, bits.y && !shape.isBox);
+  if (isHull(tree)) {
+    let plane = hullPlane(place);
+    for (var i = 0u; i < corners; i++) {
+      farthest = max(farthest, depthBelow(plane, cornerOf(shape, i)));
+    }
+    return farthest;
+  }
+  let triangle = leafTriangle(tree, place & NODE_MASK);
+  for (var i = 0u; i < corners; i++) {
+    let corner = cornerOf(shape, i);
     farthest = max(farthest, lengthSquared(closestOn(triangle, corner) - corner));
   }
   return sqrt(farthest);

@@ -3,6 +3,7 @@ import {WALK_SOURCE} from '../segmented-bvh/walk.wgsl.js';
 import {TRIANGLE_DISTANCE_SOURCE} from '../triangle-bvh/index.js';
 import {BURIAL_SOURCE} from './burial.wgsl.js';
 import {EXAMINE_SOURCE} from './examine.wgsl.js';
+import {HULL_SOURCE} from './hull.wgsl.js';
 import {JOBS_SOURCE} from './jobs.wgsl.js';
 import {Cursors, HausdorffResult, Job, Patch} from './layout.js';
 import {PATCHES_SOURCE} from './patches.wgsl.js';
@@ -15,16 +16,16 @@ const SIDE_VIEWS = {
   Count: 'uint32',
   Groups: 'uint32x2',
   Members: 'uint32',
-  Minima: 'float32x3',
-  Maxima: 'float32x3',
-  Corners: 'float32x3'
+  /** Three rows hold the boxes of two siblings. */
+  Boxes: 'float32x4',
+  Corners: 'float32x4'
 } as const;
 
 /** Names one side's views as the program does. */
-export function nameSide<Value>(
+export function nameSide<Views extends object>(
   side: 'first' | 'second',
-  views: Record<keyof typeof SIDE_VIEWS, Value>
-): Record<string, Value> {
+  views: Views
+): Record<string, Views[keyof Views]> {
   return Object.fromEntries(Object.entries(views).map(([name, view]) => [side + name, view]));
 }
 
@@ -33,6 +34,11 @@ export const program = defineProgram({
   views: {
     ...nameSide('first', SIDE_VIEWS),
     ...nameSide('second', SIDE_VIEWS),
+    /** These four stand for the second side if it is hulls. */
+    hulls: 'uint32x4',
+    secondPositions: 'float32x3',
+    secondTriangles: 'uint32x3',
+    secondPlanes: 'float32x4',
     pairs: 'uint32x2',
     count: 'uint32',
     scales: 'float32',
@@ -49,14 +55,15 @@ export const program = defineProgram({
   },
   // A negative tolerance or seam area stands for its default, which depends on the pair's size.
   params: {
-    firstTriangles: 'u32',
-    secondTriangles: 'u32',
+    firstRows: 'u32',
+    secondRows: 'u32',
     slices: 'u32',
     probing: 'u32',
     maxSamples: 'u32',
     tolerance: 'f32',
     relativeTolerance: 'f32',
     floor: 'f32',
+    pivot: 'f32',
     ceiling: 'f32',
     seamArea: 'f32'
   },
@@ -66,6 +73,7 @@ export const program = defineProgram({
     JOBS_SOURCE,
     WALK_SOURCE,
     TRAVERSAL_SOURCE,
+    HULL_SOURCE,
     BURIAL_SOURCE,
     PATCHES_SOURCE,
     EXAMINE_SOURCE,

@@ -8,9 +8,9 @@ import {QUEUE_ROWS} from './layout.js';
 export const SEARCH_SOURCE = /* wgsl */ `
 const QUEUE_ROWS = ${QUEUE_ROWS}u;
 /** Most levels that a step descends when it has lanes to spare. */
-const MAX_FAN = 4u;
+const MAX_FAN = 8u;
 
-const PROBED_TRIANGLES = 32u;
+const PROBED_TRIANGLES = 16u;
 
 var<workgroup> currentPlan: Plan;
 
@@ -20,8 +20,9 @@ fn findLargeLeaf(tree: Tree, first: u32, stride: u32) -> u32 {
   var largest = 0.0;
   let step = stride * (tree.leaves / (stride * PROBED_TRIANGLES) + 1u);
   for (var node = leaf; node < 2u * tree.leaves; node += step) {
-    let triangle = leafTriangle(tree, node);
-    let size = lengthSquared(cross(triangle.b - triangle.a, triangle.c - triangle.a));
+    let triangle = triangleOf(tree, node);
+    let normal = cross(triangle.b - triangle.a, triangle.c - triangle.a);
+    let size = select(lengthSquared(normal), 0.0, isCap(tree, node));
     leaf = select(leaf, node, size > largest);
     largest = max(largest, size);
   }
@@ -38,10 +39,13 @@ fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
     let side = u32(i >= sizes.x);
     let member = i - side * sizes.x;
     let mesh = meshIndex(side, job.offsets[side] + member);
-    pieces[side * MAX_MEMBERS + member] = meshRange(side, mesh);
+    pieces[side * MAX_MEMBERS + member] = memberRange(job, side, mesh);
   }
-  let startLevels = firstLeadingBit(max(vec2u(slices * LANES / 2u) / sizes, vec2u(1u)));
-  let starts = sizes << startLevels;
+  hullVertices = job.hull.xy;
+  let fromLeaves = hasHulls() && !probing;
+  let roots = vec2u(sizes.x, select(sizes.y, job.hull.w, fromLeaves));
+  let startLevels = firstLeadingBit(max(vec2u(slices * LANES / 2u) / roots, vec2u(1u)));
+  let starts = roots << startLevels;
   let startCount = uniformU32(starts.x + starts.y);
 
   let place = task % partialsPerPair();
@@ -63,9 +67,13 @@ fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
       let side = u32(start >= starts.x);
       path = start - side * starts.x;
       levels = startLevels[side];
-      let piece = side * MAX_MEMBERS + (path >> levels);
+      let isLeaf = fromLeaves && side == 1u;
+      let piece = side * MAX_MEMBERS + select(path >> levels, 0u, isLeaf);
+      let node = select(1u, roots.y + (path >> levels), isLeaf);
       live = start < startCount && pieces[piece].y > 0u;
-      if (live) { region = Patch((piece << NODE_BITS) | 1u, vec2u(), 0u, FLOAT_MAX); }
+      // What bridges a hollow is one of the hull's large faces.
+      if (probing && hasHulls() && side == 0u) { live = false; }
+      if (live) { region = Patch((piece << NODE_BITS) | node, vec2u(), 0u, FLOAT_MAX); }
       if (live && probing) {
         let leaf = findLargeLeaf(treeOf(piece), path % (1u << levels), 1u << levels);
         region.place = (piece << NODE_BITS) | leaf;

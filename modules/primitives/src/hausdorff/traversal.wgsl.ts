@@ -39,8 +39,9 @@ fn visit(
   point: vec3f, piece: u32, tree: Tree, walk: Walk, nearest: ptr<function, Nearest>
 ) -> Walk {
   if (walk.node < tree.leaves) {
-    let left = nodeBox(tree, 2u * walk.node);
-    let right = nodeBox(tree, 2u * walk.node + 1u);
+    let boxes = childBoxes(tree, walk.node);
+    let left = boxes.left;
+    let right = boxes.right;
     let reaches = vec2f(gapSquared(point, left), gapSquared(point, right)) < vec2f(nearest.squared);
     if (any(reaches)) {
       return descend(walk, reaches, remoteness(point, right) < remoteness(point, left));
@@ -65,14 +66,20 @@ fn startQuery(point: vec3f, hint: u32, members: u32) -> Query {
   return Query(point, hint >> NODE_BITS, members, walk);
 }
 
-/** Stops at a point within sqrt(enough), or after so many visits once it has any point. */
+/** The squared distances that end a query at once, and after FEW_VISITS. */
+struct Goal { enough: f32, bearable: f32 }
+
+const FEW_VISITS = 32u;
+
+/** Stops at its goal, or after so many visits once it has any point. */
 fn advance(
   query: ptr<function, Query>, nearest: ptr<function, Nearest>,
-  members: u32, enough: f32, visits: u32
+  members: u32, goal: Goal, visits: u32
 ) {
   var tree = treeOf(query.piece);
-  for (var i = 0u; query.piecesLeft > 0u && nearest.squared > enough; i++) {
-    if (i >= visits && nearest.squared < FLOAT_MAX) { break; }
+  for (var i = 0u; query.piecesLeft > 0u; i++) {
+    let isFar = nearest.squared > select(goal.enough, goal.bearable, i >= FEW_VISITS);
+    if (!isFar || (i >= visits && nearest.squared < FLOAT_MAX)) { break; }
     query.walk = visit(query.point, query.piece, tree, query.walk, nearest);
     if (query.walk.trail == 0u) {
       query.piecesLeft--;

@@ -1,9 +1,8 @@
 /** From linked faces to numbered vertices and triangles. */
 export const HULL_FINISH = /* wgsl */ `
 fn isLive(edge: u32, faceEnd: u32) -> bool {
-  return edge < 3u * faceEnd && cornersOf(edge / 3u).x != NONE;
+  return edge < 3u * faceEnd && !isFree(edge / 3u);
 }
-fn edgeStart(edge: u32) -> u32 { return cornersOf(edge / 3u)[edge % 3u]; }
 
 const TURN_STEPS = 1e8;
 /** A vertex whose faces' angles sum to this much may be a corner through rounding alone. */
@@ -11,9 +10,9 @@ const BLUNT = u32((6.283185 - 0.002) * TURN_STEPS);
 
 /** The angle of a face at the start of an edge. Unlike a normal, it is sound for a needle. */
 fn angleAt(edge: u32) -> u32 {
-  let start = gridPoint(edgeStart(edge));
-  let u = normalize(gridPoint(edgeStart(nextEdge(edge))) - start);
-  let v = normalize(gridPoint(edgeStart(nextEdge(nextEdge(edge)))) - start);
+  let start = gridPoint(cornersAt(edge));
+  let u = normalize(gridPoint(cornersAt(nextEdge(edge))) - start);
+  let v = normalize(gridPoint(cornersAt(nextEdge(nextEdge(edge)))) - start);
   return u32(2.0 * atan2(distance(u, v), max(length(u + v), 1e-10)) * TURN_STEPS);
 }
 
@@ -24,15 +23,15 @@ fn angleAt(edge: u32) -> u32 {
  */
 fn pickCorners(faceEnd: u32, keepAll: bool, sharpOnly: bool) -> vec2u {
   for (var edge = lane; edge < 3u * faceEnd; edge += LANES) {
-    if (isLive(edge, faceEnd)) { marks_set(pointBase + edgeStart(edge), Mark(NONE, 0u, 0u)); }
+    if (isLive(edge, faceEnd)) { marks_set(pointBase + cornersAt(edge), Mark(NONE, 0u, 0u)); }
   }
   groupSync();
   for (var edge = lane; edge < 3u * faceEnd; edge += LANES) {
     if (!isLive(edge, faceEnd)) { continue; }
-    let mark = pointBase + edgeStart(edge);
+    let mark = pointBase + cornersAt(edge);
     marks_edge_min(mark, edge);
     if (keepAll) { continue; }
-    let across = gridPoint(edgeStart(nextEdge(nextEdge(twinOf(edge)))));
+    let across = gridPoint(cornersAt(nextEdge(nextEdge(twinsAt(edge)))));
     if (heightAbove(edge / 3u, across) != 0.0) { marks_creases_add(mark, 1u); }
     if (sharpOnly) { marks_angles_add(mark, angleAt(edge)); }
   }
@@ -41,7 +40,7 @@ fn pickCorners(faceEnd: u32, keepAll: bool, sharpOnly: bool) -> vec2u {
   for (var start = 0u; start < 3u * faceEnd; start += LANES) {
     let edge = start + lane;
     var point = cloudSize;
-    if (isLive(edge, faceEnd)) { point = edgeStart(edge); }
+    if (isLive(edge, faceEnd)) { point = cornersAt(edge); }
     let leads = point != cloudSize && marks_edge(pointBase + point) == edge;
     let corner = leads && (keepAll ||
       (marks_creases(pointBase + point) >= 3u && marks_angles(pointBase + point) < BLUNT));
@@ -76,8 +75,8 @@ fn listTriangles(faceEnd: u32, built: ptr<function, Built>) {
       var numbers = corners;
       for (var i = 0u; i < 3u; i++) { numbers[i] = marks_creases(pointBase + corners[i]); }
       for (var i = 0u; i < 3u; i++) {
-        setTwin(3u * row + i, numbers[i]);
-        if (flat) { setTwin(3u * row + 5u - i, numbers[i]); }
+        twins_set(3u * (faceBase + row) + i, numbers[i]);
+        if (flat) { twins_set(3u * (faceBase + row) + 5u - i, numbers[i]); }
       }
       let normal = exactNormal(gridPoint(corners.x), gridPoint(corners.y), gridPoint(corners.z));
       let size = length(roundNormal(normal));

@@ -5,15 +5,17 @@ import {
   declareConstants,
   defineProgram,
   requireProps,
+  validateChoice,
   validateInteger,
   validateNumber,
-  validateViews,
-  WIDE_INTEGERS
+  validateViews
 } from '../../../kernel/src/index.js';
 import {TRIANGLE_DISTANCE_SOURCE} from '../triangle-bvh/triangle-distance.wgsl.js';
+import {HULL_FACES} from './faces.wgsl.js';
 import {HULL_FINISH} from './finish.wgsl.js';
+import {HULL_FLOOD} from './flood.wgsl.js';
 import {HULL_GROW} from './grow.wgsl.js';
-import {Built, Face, HullResult, HullStatus, Mark, MOST_CLOUD_POINTS} from './layout.js';
+import {Built, HullResult, HullStatus, Mark, MOST_CLOUD_POINTS} from './layout.js';
 import {HULL_OUTSIDE} from './outside.wgsl.js';
 import {HULL_PREDICATES} from './predicates.wgsl.js';
 import {HULL_SEED} from './seed.wgsl.js';
@@ -30,6 +32,8 @@ export type GPUHullProps = {
   count?: GraphDataView<'uint32'>;
   /** How far outside its hull a point may be left, for all clouds or for each. Default 0. */
   tolerance?: number | GraphDataView<'float32'>;
+  /** False saves time, and may leave a vertex inside a flat face or a straight edge. Default true. */
+  cornersOnly?: boolean;
   /** Most points in all clouds together. Default: the length of `positions`. */
   pointCapacity?: number;
   /** Most vertices that a hull has while it grows. Lower it to save memory. Default: no limit. */
@@ -42,6 +46,8 @@ export type GPUHullProps = {
   outputMeshes: GraphDataView<'uint32x4'>;
   /** Per hull vertex: its index within its cloud. */
   outputIndices?: GraphDataView<'uint32'>;
+  /** Per hull triangle: its outward unit normal and offset, which are sound even for a needle. */
+  outputPlanes?: GraphDataView<'float32x4'>;
   /** Per cloud: a `HullResult`. */
   results: GraphDataView<'uint32'>;
   /** Two words: the vertices and triangles that all hulls need, even if they did not fit. */
@@ -60,28 +66,31 @@ const program = defineProgram({
     outputTriangles: 'uint32x3',
     outputMeshes: 'uint32x4',
     outputIndices: 'uint32',
+    outputPlanes: 'float32x4',
     results: HullResult,
     totals: 'uint32',
     builtCount: 'uint32',
     built: Built,
     picks: 'uint32',
     outside: 'uint32x2',
-    faces: Face,
+    planes: 'float32x4',
+    corners: 'uint32',
     twins: 'uint32',
     owners: 'uint32',
-    queue: 'uint32',
-    outcomes: 'uint32',
+    losses: 'uint32',
+    freed: 'uint32',
     claims: 'uint32',
     marks: Mark
   },
-  params: {tolerance: 'f32', vertexCapacity: 'u32', mostPoints: 'u32'},
+  params: {tolerance: 'f32', cornersOnly: 'u32', vertexCapacity: 'u32', mostPoints: 'u32'},
   source: [
     declareConstants('HULL', HullStatus),
-    WIDE_INTEGERS,
     TRIANGLE_DISTANCE_SOURCE,
     HULL_PREDICATES,
+    HULL_FACES,
     HULL_SEED,
     HULL_OUTSIDE,
+    HULL_FLOOD,
     HULL_GROW,
     HULL_FINISH,
     HULL_STEPS
@@ -104,6 +113,7 @@ export class GPUHull {
       'results'
     ]);
     if (typeof tolerance !== 'object') validateNumber(`${id} tolerance`, tolerance, 0, 1e38);
+    validateChoice(`${id} cornersOnly`, props.cornersOnly ?? true, [true, false]);
     validateInteger(`${id} pointCapacity`, pointCapacity ?? 0, 0, 2 ** 30);
     validateInteger(`${id} vertexCapacity`, vertexCapacity ?? 4, 4, 2 ** 30);
     validateViews(
@@ -119,6 +129,7 @@ export class GPUHull {
         outputTriangles: [props.outputTriangles, 'uint32x3'],
         outputMeshes: [props.outputMeshes, 'uint32x4', clouds.length],
         outputIndices: [props.outputIndices, 'uint32', props.outputPositions.length],
+        outputPlanes: [props.outputPlanes, 'float32x4', props.outputTriangles.length],
         results: [props.results, HullResult, clouds.length],
         totals: [props.totals, 'uint32', 2]
       }
@@ -136,12 +147,13 @@ export class GPUHull {
       builtCount: ['uint32', 1],
       built: [Built, clouds.length],
       picks: ['uint32', points],
-      outside: ['uint32x2', 2 * points],
-      outcomes: ['uint32', 2 * points],
-      faces: [Face, faces],
+      outside: ['uint32x2', points],
+      planes: ['float32x4', faces],
+      corners: ['uint32', 3 * faces],
       twins: ['uint32', 3 * faces],
       owners: ['uint32', 2 * faces],
-      queue: ['uint32', faces]
+      losses: ['uint32', faces],
+      freed: ['uint32', faces]
     });
     const counters = borrowScratch(graph, 'counters', {
       claims: ['uint32', faces],
@@ -159,7 +171,12 @@ export class GPUHull {
         [clouds.format === 'uint32x4' ? 'meshes' : 'clouds']: clouds,
         tolerances: perCloud ? tolerance : undefined
       },
-      params: {tolerance: perCloud ? 0 : tolerance, vertexCapacity, mostPoints: MOST_CLOUD_POINTS},
+      params: {
+        tolerance: perCloud ? 0 : tolerance,
+        cornersOnly: Number(props.cornersOnly ?? true),
+        vertexCapacity,
+        mostPoints: MOST_CLOUD_POINTS
+      },
       steps: [
         {entry: 'build', groups: clouds.length, lanes: 512},
         {entry: 'emit', groups: clouds.length}

@@ -23,7 +23,7 @@ export const HullStatus = {
 /** One row of `GPUHull`'s `results`. */
 export const HullResult = defineStruct('HullResult', {volume: 'f32', area: 'f32', status: 'u32'});
 
-/** A point's number must fit the 22 bits that its rank has for it. */
+/** A cloud has four face slots a point, and a slot's number must fit the 24 bits of a rank. */
 export const MOST_CLOUD_POINTS = 4_000_000;
 
 /** A finished hull, waiting in scratch to be packed. */
@@ -38,8 +38,6 @@ export const Built = defineStruct('Built', {
   area: 'f32',
   status: 'u32'
 });
-
-export const Face = defineStruct('Face', {corners: 'vec3u', plane: 'vec4f'});
 
 /** Per hull vertex: its least half-edge, its edges that are not flat, and its faces' angles. */
 export const Mark = defineStruct('Mark', {edge: 'u32', creases: 'u32', angles: 'u32'});

@@ -1,73 +1,99 @@
-/** The list of points that are still outside the hull, each with one face that it sees. */
+/** The points that are still outside the hull, each with one face that it sees. */
 export const HULL_OUTSIDE = /* wgsl */ `
 /** In grid steps. A point this near the hull is left out. */
 var<private> tolerance: f32;
-var<workgroup> outsideCount: atomic<u32>;
-
-// The list is rewritten from one half of its rows to the other. Its order varies from run to run,
-// and nothing depends on it. A row is (point, face).
-fn outsideRow(half: u32, index: u32) -> u32 { return 2u * (pointBase + index) + half; }
-
-fn keepOutside(half: u32, row: vec2u) {
-  outside_set(outsideRow(half, atomicAdd(&outsideCount, 1u)), row);
-}
-
-/** Ends a rewrite, and returns the list's new length. */
-fn closeOutside() -> u32 {
-  groupSync();
-  var kept = 0u;
-  if (lane == 0u) { kept = atomicExchange(&outsideCount, 0u); }
-  return uniformU32(kept);
-}
-
-/** The face that a point is highest above. */
-struct Sighting { face: u32, height: f32, near: bool }
-
-fn sight(best: ptr<function, Sighting>, face: u32, position: vec3f) {
-  let rough = roughHeight(faces_plane(faceBase + face), position);
-  if (rough < -HEIGHT_ERROR) { return; }
-  var height = rough;
-  if (rough <= max(HEIGHT_ERROR, tolerance)) {
-    let corners = cornersOf(face);
-    // Beyond a sharp edge a point is near the planes yet far from the hull: measure to the face.
-    if (rough < tolerance && tolerance > 0.0) {
-      let gap = closestOnTriangle(vec3f(), gridPoint(corners.x) - position,
-        gridPoint(corners.y) - position, gridPoint(corners.z) - position);
-      if (length(gap) <= tolerance) { (*best).near = true; return; }
-    }
-    height = sureHeight(rough, corners, position);
-  }
-  if (height > (*best).height || (height == (*best).height && face < (*best).face)) {
-    *best = Sighting(face, height, false);
-  }
-}
+/** Each lane has its own list of (point, face), in every LANES-th row up to this one. */
+var<private> outsideEnd: u32;
 
 // A face's claim names its farthest point: the height's leading bits, above the point's number.
 const NO_CLAIM = 0u;
-const FREED = NONE;
 
 fn pointMask() -> u32 { return (2u << firstLeadingBit(cloudSize)) - 1u; }
 fn claimedPoint(claim: u32) -> u32 { return cloudSize - (claim & pointMask()); }
 
-fn fileSighting(half: u32, point: u32, best: Sighting) {
-  if (best.near || best.height <= 0.0) { return; }
-  let height = (bitcast<u32>(clamp(best.height, 0x1p-5f, 0x1p25f)) - (122u << 23u)) << 4u;
-  claims_max(faceBase + best.face, (height & ~pointMask()) | (cloudSize - point));
-  keepOutside(half, vec2u(point, best.face));
+/** The face that a point is highest above. */
+struct Sighting { face: u32, height: f32 }
+
+fn higher(best: Sighting, face: u32, height: f32) -> Sighting {
+  let wins = height > best.height || (height == best.height && face < best.face);
+  return Sighting(select(best.face, face, wins), max(best.height, height));
 }
 
-/** Fills half 0 with the source's points that are outside the hull so far. */
-fn admit(picked: u32, faceEnd: u32) -> u32 {
-  for (var i = lane; i < sourceSize(picked); i += LANES) {
-    let point = sourcePoint(picked, i);
-    let position = gridPoint(point);
-    var best = Sighting();
-    for (var face = 0u; face < faceEnd && !best.near; face++) {
-      sight(&best, face, position);
+/** The next of all faces, or of the cones about one apex. */
+fn faceAfter(face: u32, faces: u32, ofAll: bool) -> u32 {
+  if (ofAll) { return select(face + 1u, 0u, face + 1u == faces); }
+  return twinsAt(3u * face + 1u) / 3u;
+}
+
+/** For a point that is within rounding or tolerance of the planes. */
+fn sightClosely(position: vec3f, first: u32, faces: u32, ofAll: bool) -> Sighting {
+  var best = Sighting();
+  var face = first;
+  for (var turn = 0u; turn < faces; turn++) {
+    let rough = roughHeight(planesAt(face), position);
+    if (rough >= -HEIGHT_ERROR) {
+      let corners = cornersOf(face);
+      // Beyond a sharp edge a point is near the planes yet far from the hull: measure to the face.
+      if (tolerance > 0.0) {
+        let gap = closestOnTriangle(vec3f(), gridPoint(corners.x) - position,
+          gridPoint(corners.y) - position, gridPoint(corners.z) - position);
+        if (length(gap) <= tolerance) { return Sighting(); }
+      }
+      best = higher(best, face, sureHeight(rough, corners, position));
     }
-    fileSighting(0u, point, best);
-    for (var side = 0u; side < 2u; side++) { setOutcome(side, point, 0u); }
+    face = faceAfter(face, faces, ofAll);
+    if (face == first) { break; }
   }
-  return closeOutside();
+  return best;
+}
+
+fn sight(position: vec3f, first: u32, faces: u32, ofAll: bool) -> Sighting {
+  var best = Sighting(first, -FLOAT_MAX);
+  var face = first;
+  for (var turn = 0u; turn < faces; turn++) {
+    best = higher(best, face, roughHeight(planesAt(face), position));
+    face = faceAfter(face, faces, ofAll);
+    if (face == first) { break; }
+  }
+  if (best.height < -HEIGHT_ERROR || best.height > max(HEIGHT_ERROR, tolerance)) { return best; }
+  return sightClosely(position, best.face, faces, ofAll);
+}
+
+fn keepOutside(row: vec2u) {
+  outside_set(pointBase + outsideEnd, row);
+  outsideEnd += LANES;
+}
+
+/**
+ * Lists the source's points that are outside all faces so far, or else updates the list after a
+ * step: a point whose face was replaced sees one of the cones that replaced it, or is now inside.
+ */
+fn placeOutside(picked: u32, admitting: bool, faces: u32) {
+  let end = select(outsideEnd, sourceSize(picked), admitting);
+  outsideEnd = lane;
+  var ahead = vec2u();
+  if (!admitting && lane < end) { ahead = outside_get(pointBase + lane); }
+  for (var i = lane; i < end; i += LANES) {
+    var row = vec2u(NONE, 0u);
+    if (admitting) { row.x = sourcePoint(picked, i); }
+    // Lanes skim to their next point that has work, and then do that work together.
+    for (; !admitting && i < end; i += LANES) {
+      let listed = ahead;
+      if (i + LANES < end) { ahead = outside_get(pointBase + i + LANES); }
+      let owner = ownerOf(listed.y);
+      if (!isStanding(owner)) {
+        keepOutside(listed);
+      } else if (listed.x != apexOf(owner)) {
+        row = vec2u(listed.x, ownersAt(spareOwnerRow(homeOf(owner))));
+        break;
+      }
+    }
+    if (row.x == NONE) { break; }
+    let best = sight(gridPoint(row.x), row.y, faces, admitting);
+    if (best.height <= 0.0) { continue; }
+    let height = (bitcast<u32>(clamp(best.height, 0x1p-5f, 0x1p25f)) - (122u << 23u)) << 4u;
+    raiseClaim(best.face, (height & ~pointMask()) | (cloudSize - row.x));
+    keepOutside(vec2u(row.x, best.face));
+  }
 }
 `;

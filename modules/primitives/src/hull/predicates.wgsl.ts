@@ -8,7 +8,6 @@ var<private> cloudStart: u32;
 var<private> cloudSize: u32;
 var<private> gridScale: f32;
 var<private> pointBase: u32;
-var<private> faceBase: u32;
 /** Point number cloudSize: off the plane of a flat cloud, so that a pyramid can be built on it. */
 var<private> virtualApex: vec3f;
 
@@ -17,17 +16,22 @@ fn gridPoint(point: u32) -> vec3f {
   return round(positions_get(cloudStart + point) * gridScale);
 }
 
-struct WideVector { x: Wide, y: Wide, z: Wide }
+// An exact value comes from two cheap ones: wrapping integers give its low bits, and a float
+// estimate that is off by less than half their range gives the rest.
+const LIMB = 0x1p28f;
 
+/** Each component is high × LIMB + low. */
+struct WideVector { high: vec3i, low: vec3i }
+
+/** The float cross product is off by less than 2^27. */
 fn exactNormal(a: vec3f, b: vec3f, c: vec3f) -> WideVector {
   let u = vec3i(b - a);
   let v = vec3i(c - a);
-  return WideVector(wideCross(u.yz, v.yz), wideCross(u.zx, v.zx), wideCross(u.xy, v.xy));
+  let low = ((u.yzx * v.zxy - u.zxy * v.yzx) << vec3u(4u)) >> vec3u(4u);
+  return WideVector(vec3i(round((cross(vec3f(u), vec3f(v)) - vec3f(low)) * (1.0 / LIMB))), low);
 }
 
-fn roundNormal(normal: WideVector) -> vec3f {
-  return vec3f(wideToFloat(normal.x), wideToFloat(normal.y), wideToFloat(normal.z));
-}
+fn roundNormal(normal: WideVector) -> vec3f { return vec3f(normal.high) * LIMB + vec3f(normal.low); }
 
 fn planeThrough(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
   let normal = normalize(roundNormal(exactNormal(a, b, c)));
@@ -42,27 +46,17 @@ fn sureHeight(rough: f32, corners: vec3u, point: vec3f) -> f32 {
   let a = gridPoint(corners.x);
   let normal = exactNormal(a, gridPoint(corners.y), gridPoint(corners.z));
   let d = vec3i(point - a);
-  let determinant =
-    wideAdd(wideAdd(wideScale(normal.x, d.x), wideScale(normal.y, d.y)), wideScale(normal.z, d.z));
-  return wideToFloat(determinant) / length(roundNormal(normal));
+  // The float sum of the low limbs' products is off by less than 2^31.
+  let wrapped = dot(normal.low, d);
+  let turns = i32(round((dot(vec3f(normal.low), vec3f(d)) - f32(wrapped)) * 0x1p-32f));
+  let low = (wrapped << 4u) >> 4u;
+  let high = dot(normal.high, d) + 16 * turns + (wrapped >> 28u) + i32(low < 0);
+  return (f32(high) * LIMB + f32(low)) / length(roundNormal(normal));
 }
 
 fn heightAbove(face: u32, point: vec3f) -> f32 {
-  let rough = roughHeight(faces_plane(faceBase + face), point);
+  let rough = roughHeight(planesAt(face), point);
   if (abs(rough) > HEIGHT_ERROR) { return rough; }
-  return sureHeight(rough, faces_corners(faceBase + face), point);
-}
-
-fn cornersOf(face: u32) -> vec3u { return faces_corners(faceBase + face); }
-
-// Half-edge 3f + i runs from corner i of face f to the next corner.
-fn twinOf(edge: u32) -> u32 { return twins_get(3u * faceBase + edge); }
-fn setTwin(edge: u32, twin: u32) { twins_set(3u * faceBase + edge, twin); }
-fn nextEdge(edge: u32) -> u32 { return select(edge + 1u, edge - 2u, edge % 3u == 2u); }
-
-fn createFace(face: u32, corners: vec3u) {
-  let plane = planeThrough(gridPoint(corners.x), gridPoint(corners.y), gridPoint(corners.z));
-  faces_set(faceBase + face, Face(corners, plane));
-  claims_set(faceBase + face, NO_CLAIM);
+  return sureHeight(rough, cornersOf(face), point);
 }
 `;

@@ -37,7 +37,7 @@ fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
   tolerance = (params.tolerance + tolerances_get(cloud)) * gridScale;
 
   // The extremes, then every point. If some vertices are blunt: the others, then every point again.
-  // If some are not corners at all, and the tolerance is not coarse: the corners alone.
+  // If some are not corners at all: the corners alone.
   var mayClean = uniformBool(tolerance > 0.0);
   var picked = 0u;
   var prefilter = uniformBool(cloudSize >= PREFILTER_FROM);
@@ -68,7 +68,7 @@ fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
         mayClean = false;
       }
       createSimplex();
-      slots = Slots(faceRoom, 4u, 0u, 0u);
+      slots = Slots(faceRoom, 4u, 0u);
     }
     if (!grow(picked, &slots)) {
       built.status = HULL_OVERFLOW;
@@ -81,9 +81,10 @@ fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
     }
     let diameter = distance(gridPoint(simplex.x), gridPoint(simplex.y));
     let isCoarse = uniformBool(tolerance > NOISE_TOLERANCE * diameter);
-    let cleaning = !isCoarse && mayClean && slots.end <= MOST_FACES_TO_CLEAN;
+    let cleaning = params.cornersOnly != 0u && !isCoarse && mayClean &&
+      slots.end <= MOST_FACES_TO_CLEAN;
     mayClean = false;
-    let found = pickCorners(slots.end, isCoarse, cleaning);
+    let found = pickCorners(slots.end, params.cornersOnly == 0u, cleaning);
     built.vertexCount = found.x;
     if (found.y == 0u) { break; }
     built.vertexCount = 0u;
@@ -106,7 +107,7 @@ fn build(group: u32) {
     let range = cloudRange(cloud);
     let room = roomFor(cloud);
     var status = HULL_SOLID;
-    if (any(base + room > vec2u(picks_length(), faces_length() / 4u))) { status = HULL_OVERFLOW; }
+    if (any(base + room > vec2u(picks_length(), planes_length() / 4u))) { status = HULL_OVERFLOW; }
     if (range.y == 0u) { status = HULL_EMPTY; }
     if (!isInRange(range)) { status = HULL_INVALID_RANGE; }
 
@@ -128,6 +129,12 @@ fn builtSize(cloud: u32) -> vec2u {
 }
 
 ${defineRunningSum('sumBuilt', 'builtSize', 'vec2u')}
+
+/** On the grid. */
+fn builtVertex(hull: Built, vertex: u32) -> vec3f {
+  let point = picks_get(hull.pointBase + vertex);
+  return round(positions_get(hull.cloudStart + point) * ldexp(1.0, -hull.exponent));
+}
 
 fn emit(group: u32) {
   let total = uniformU32(builtCount_get(0u));
@@ -154,15 +161,18 @@ fn emit(group: u32) {
       results_set(cloud, result);
     }
     for (var i = lane; i < size.x; i += LANES) {
-      let point = picks_get(hull.pointBase + i);
-      let onGrid = round(positions_get(hull.cloudStart + point) * ldexp(1.0, -hull.exponent));
-      outputPositions_set(start.x + i, onGrid * ldexp(1.0, hull.exponent));
-      outputIndices_set(start.x + i, point);
+      outputPositions_set(start.x + i, builtVertex(hull, i) * ldexp(1.0, hull.exponent));
+      outputIndices_set(start.x + i, picks_get(hull.pointBase + i));
     }
     for (var i = lane; i < size.y; i += LANES) {
       let row = 3u * (hull.faceBase + i);
-      outputTriangles_set(start.y + i,
-        vec3u(twins_get(row), twins_get(row + 1u), twins_get(row + 2u)));
+      let triangle = vec3u(twins_get(row), twins_get(row + 1u), twins_get(row + 2u));
+      outputTriangles_set(start.y + i, triangle);
+      if (outputPlanes_present()) {
+        let plane = planeThrough(builtVertex(hull, triangle.x), builtVertex(hull, triangle.y),
+          builtVertex(hull, triangle.z));
+        outputPlanes_set(start.y + i, vec4f(plane.xyz, plane.w * ldexp(1.0, hull.exponent)));
+      }
     }
   }
 }

@@ -1,7 +1,8 @@
 import {declareConstants} from '../../../kernel/src/index.js';
+import {CAP_TAG} from '../plane-clipper/layout.js';
 import {BVHStatus} from '../segmented-bvh/index.js';
 
-/** The stages before and after the hierarchy is built. An invalid mesh gets an unbounded root. */
+/** The stages before and after the hierarchy is built. Node 0 says if a mesh is invalid. */
 export const BUILD_SOURCE = /* wgsl */ `
 ${declareConstants('BVH', BVHStatus)}
 
@@ -34,6 +35,7 @@ fn boxTriangles(group: u32) {
     let mesh = usableMesh(item);
     if (sliceStart(task, items) == 0u) {
       segments_set(item, BVHSegment(mesh.z, mesh.w, 2u * mesh.z, mesh.z, 0u, mesh.w));
+      if (mesh.w > 0u) { boxes_set(4u * mesh.z, vec3f()); }
     }
     for (var i = sliceStart(task, items); i < mesh.w; i += sliceStride(items)) {
       let corners = cornersOf(mesh, i);
@@ -47,9 +49,9 @@ fn boxTriangles(group: u32) {
   }
 }
 
-fn spoil(item: u32) { nodeMaxima_set(2u * meshes_get(item).z, vec3f(FLOAT_MAX)); }
+fn spoil(item: u32) { boxes_set(4u * meshes_get(item).z, vec3f(1.0)); }
 
-fn placeCorners(group: u32) {
+fn placeRows(group: u32) {
   let items = meshes_count();
   for (var task = group; task < sliceTasks(items); task += groupCount()) {
     let item = task % items;
@@ -59,10 +61,15 @@ fn placeCorners(group: u32) {
     if (given.w != mesh.w && rangeFits(given.z, given.w, triangles_length())) { spoil(item); }
     for (var i = sliceStart(task, items); i < mesh.w; i += sliceStride(items)) {
       let row = mesh.z + i;
-      let corners = cornersOf(mesh, min(leafIds_get(row), mesh.w - 1u));
-      corners_set(3u * row, corners.a);
-      corners_set(3u * row + 1u, corners.b);
-      corners_set(3u * row + 2u, corners.c);
+      let triangle = min(leafIds_get(row), mesh.w - 1u);
+      let corners = cornersOf(mesh, triangle);
+      corners_set(3u * row, vec4f(corners.a, f32(triangle)));
+      corners_set(3u * row + 1u, vec4f(corners.b, f32(tags_get(mesh.z + triangle) == ${CAP_TAG}u)));
+      corners_set(3u * row + 2u, vec4f(corners.c, 0.0));
+      for (var node = 2u * row + u32(i == 0u); node < 2u * row + 2u; node++) {
+        boxes_set(2u * node, nodeMinima_get(node - 1u));
+        boxes_set(2u * node + 1u, nodeMaxima_get(node - 1u));
+      }
       let owner = owners_get(row);
       if (!corners.valid || owner != item) {
         spoil(item);
@@ -78,7 +85,7 @@ fn report(group: u32) {
     var status = BVH_OK;
     if (!meshFits(mesh)) {
       status = BVH_INVALID_RANGE;
-    } else if (mesh.w > 0u && nodeMaxima_get(2u * mesh.z).x == FLOAT_MAX) {
+    } else if (mesh.w > 0u && boxes_get(4u * mesh.z).x != 0.0) {
       status = BVH_INVALID_TRIANGLE;
     }
     statuses_set(item, status);

@@ -20,6 +20,8 @@ export type GPUTriangleBVHProps = {
   triangles: GraphDataView<'uint32x3'>;
   /** vertexOffset, vertexCount, triangleOffset and triangleCount of each mesh. */
   meshes: GraphDataView<'uint32x4'>;
+  /** Per triangle. `CAP_TAG` marks a cap, which `GPUHausdorff` measures to but not from. */
+  tags?: GraphDataView<'uint32'>;
   /** Number of meshes to build. Default: all. */
   count?: GraphDataView<'uint32'>;
   /** Receives the trees: `getTreeLength(triangles.length)` words. Other rows' trees are kept. */
@@ -34,15 +36,18 @@ const program = defineProgram({
     positions: 'float32x3',
     triangles: 'uint32x3',
     meshes: 'uint32x4',
+    tags: 'uint32',
     count: 'uint32',
     statuses: 'uint32',
     segments: BVHSegment,
     minima: 'float32x3',
     maxima: 'float32x3',
     owners: 'uint32',
+    nodeMinima: 'float32x3',
     nodeMaxima: 'float32x3',
-    corners: 'float32x3',
-    leafIds: 'uint32'
+    leafIds: 'uint32',
+    boxes: 'float32x3',
+    corners: 'float32x4'
   },
   source: BUILD_SOURCE
 });
@@ -72,6 +77,7 @@ export class GPUTriangleBVH {
         positions: [props.positions, 'float32x3'],
         triangles: [props.triangles, 'uint32x3'],
         meshes: [props.meshes, 'uint32x4'],
+        tags: [props.tags, 'uint32', props.triangles.length],
         count: [props.count, 'uint32', 1]
       },
       {
@@ -83,16 +89,22 @@ export class GPUTriangleBVH {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {id} = this;
-    const {positions, triangles, meshes, count, tree, statuses} = this.props;
-    const {nodeMinima, nodeMaxima, corners, leafIds} = getTreeViews(tree);
-    const {segments, minima, maxima, owners} = borrowScratch(graph, 'triangle-bvh', {
+    const {positions, triangles, meshes, tags, count, tree, statuses} = this.props;
+    const {boxes, corners} = getTreeViews(tree);
+    // The hierarchy's own use of this pool is over before it writes a node.
+    const {nodeMinima, nodeMaxima} = borrowScratch(graph, 'work', {
+      nodeMinima: ['float32x3', 2 * triangles.length],
+      nodeMaxima: ['float32x3', 2 * triangles.length]
+    });
+    const {segments, minima, maxima, owners, leafIds} = borrowScratch(graph, 'outer', {
       segments: [BVHSegment, meshes.length],
       minima: ['float32x3', triangles.length],
       maxima: ['float32x3', triangles.length],
-      owners: ['uint32', triangles.length]
+      owners: ['uint32', triangles.length],
+      leafIds: ['uint32', triangles.length]
     });
     const pass = {operation: 'GPUTriangleBVH', program};
-    const views = {positions, triangles, meshes, count, owners};
+    const views = {positions, triangles, meshes, count, owners, boxes};
 
     addPass(graph, {
       ...pass,
@@ -114,9 +126,9 @@ export class GPUTriangleBVH {
     const report = {entry: 'report', groups: meshes.length / getProfile(graph.device).lanes};
     addPass(graph, {
       ...pass,
-      id: `${id}-corners`,
-      views: {...views, nodeMaxima, corners, leafIds, statuses},
-      steps: ['placeCorners', ...(statuses ? [report] : [])]
+      id: `${id}-rows`,
+      views: {...views, tags, nodeMinima, nodeMaxima, corners, leafIds, statuses},
+      steps: ['placeRows', ...(statuses ? [report] : [])]
     });
   }
 }

@@ -2,12 +2,7 @@ import type {GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {carveViews, getLayoutByteLength, type LayoutViews} from '../../../kernel/src/index.js';
 
 function getLayout(rows: number) {
-  return {
-    nodeMinima: ['float32x3', 2 * rows],
-    nodeMaxima: ['float32x3', 2 * rows],
-    corners: ['float32x3', 3 * rows],
-    leafIds: ['uint32', rows]
-  } as const;
+  return {boxes: ['float32x3', 4 * rows], corners: ['float32x4', 3 * rows]} as const;
 }
 
 /** The parts of a `tree` view. */
