@@ -1,7 +1,8 @@
 import {readdirSync, readFileSync} from 'node:fs';
 import {extname, join, parse} from 'node:path';
 import {MESH_EXTENSIONS, readMesh} from '../../modules/io/src/index.js';
-import {CUP, rippledTorus, torus, toTypedMesh} from '../support/shapes.js';
+import {createRandom} from '../support/random.js';
+import {CUP, mapPoints, rippledTorus, rotate, torus, toTypedMesh} from '../support/shapes.js';
 
 /** A wavy ring of at least so many triangles. It takes 15 hulls or more, however it is turned. */
 export function createRing(triangles) {
@@ -21,6 +22,31 @@ export function createRing(triangles) {
       positions.set([radius * Math.cos(around), radius * Math.sin(around), height], 3 * a);
       indices.set([a, b, c, a, c, d], 6 * a);
     }
+  }
+  return {positions, indices};
+}
+
+/** Distinct rings on a lattice, as one mesh. */
+export function createScene(side, trianglesEach) {
+  const random = createRandom(1);
+  const ring = rippledTorus(trianglesEach);
+  const count = side ** 3;
+  const positions = new Float32Array(count * ring.positions.length);
+  const indices = new Uint32Array(count * ring.indices.length);
+  for (let index = 0; index < count; index++) {
+    const stretch = 1 + 0.2 * random();
+    const stretched = mapPoints(ring, ([x, y, z]) => [x * stretch, y / stretch, z]);
+    const turned = rotate(stretched, [6 * random(), 6 * random(), 6 * random()]);
+    const place = [1, side, side * side].map(step => 3.6 * (Math.floor(index / step) % side));
+    const start = index * ring.positions.length;
+    positions.set(
+      turned.positions.map((value, i) => value + place[i % 3]),
+      start
+    );
+    indices.set(
+      ring.indices.map(vertex => vertex + start / 3),
+      index * ring.indices.length
+    );
   }
   return {positions, indices};
 }

@@ -1,34 +1,8 @@
 // The decomposition on large inputs: one shape at several sizes, a scene, and a folder as a batch.
 import {decompose, decomposeBatch} from '../../modules/index.js';
-import {createRandom} from '../support/random.js';
-import {mapPoints, rippledTorus, rotate, toTypedMesh} from '../support/shapes.js';
+import {rippledTorus, toTypedMesh} from '../support/shapes.js';
 import {median, printRow, time} from './measure.js';
-import {createRing, loadMeshes} from './meshes.js';
-
-/** Distinct rings on a lattice, as one mesh. */
-function createScene(side, trianglesEach) {
-  const random = createRandom(1);
-  const ring = rippledTorus(trianglesEach);
-  const count = side ** 3;
-  const positions = new Float32Array(count * ring.positions.length);
-  const indices = new Uint32Array(count * ring.indices.length);
-  for (let index = 0; index < count; index++) {
-    const stretch = 1 + 0.2 * random();
-    const stretched = mapPoints(ring, ([x, y, z]) => [x * stretch, y / stretch, z]);
-    const turned = rotate(stretched, [6 * random(), 6 * random(), 6 * random()]);
-    const place = [1, side, side * side].map(step => 3.6 * (Math.floor(index / step) % side));
-    const start = index * ring.positions.length;
-    positions.set(
-      turned.positions.map((value, i) => value + place[i % 3]),
-      start
-    );
-    indices.set(
-      ring.indices.map(vertex => vertex + start / 3),
-      index * ring.indices.length
-    );
-  }
-  return {positions, indices};
-}
+import {createRing, createScene, loadMeshes} from './meshes.js';
 
 /** Memory is what the device holds after the last run, which reuses the graph of the one before. */
 async function measure(device, name, meshes, runs, options) {

@@ -11,16 +11,16 @@ import type {Decomposition, Hull, Mass} from './types.js';
 export type MeshOutcome = Omit<Decomposition, 'warnings'> & {status: number};
 export type Outcome = {plan: Plan; summary: Summary; meshes: MeshOutcome[]};
 
-/** The outputs are as large as the scratch that they come from, plus a box for each mesh. */
-function getLayout({meshes, vertices, triangles, workCapacity, partCapacity}: Plan) {
+/** The outputs have room for a box for each mesh as well. */
+function getLayout({meshes, vertices, triangles, hullTriangles, partCapacity}: Plan) {
   return {
     positions: ['float32x3', vertices],
     triangles: ['uint32x3', triangles],
     meshes: ['uint32x4', meshes],
     count: ['uint32', 1],
-    outputPositions: ['float32x3', Math.ceil(workCapacity / 2) + 8 * meshes],
-    outputTriangles: ['uint32x3', workCapacity + 12 * meshes],
-    outputPlanes: ['float32x4', workCapacity + 12 * meshes],
+    outputPositions: ['float32x3', Math.ceil(hullTriangles / 2) + 8 * meshes],
+    outputTriangles: ['uint32x3', hullTriangles + 12 * meshes],
+    outputPlanes: ['float32x4', hullTriangles + 12 * meshes],
     hulls: [DecompositionHull, partCapacity + meshes],
     hullMasses: [MassProperties, partCapacity + meshes],
     results: [DecompositionResult, meshes],

@@ -9,10 +9,13 @@ import {type DecomposeOptions, readSettings, validateDecomposeOptions} from './o
 import {covers, getFirstPlan, getNextPlan, type Plan} from './plan.js';
 import type {Decomposition, Mesh} from './types.js';
 
-const {outOfMemory, outOfRounds, unresolved, empty} = DecompositionStatus;
+const {outOfMemory, outOfRounds, outputOverflow, unresolved, empty} = DecompositionStatus;
 
 const WARNINGS = [
-  [outOfMemory, 'GPU memory ran out, so the hulls may be coarser or more than they need be'],
+  [
+    outOfMemory | outputOverflow,
+    'GPU memory ran out, so the hulls may be coarser or more than they need be'
+  ],
   [outOfRounds, 'Some hulls exceed the threshold: the cuts did not converge'],
   [unresolved, 'Some hulls exceed the threshold: a part could not be cut']
 ] as const;
@@ -56,7 +59,8 @@ async function runChunk(
       ({plan}) => covers(plan, wanted),
       () => CompiledPlan.create(device, wanted),
       async compiled => {
-        const dispatches = Math.min(200, Math.ceil(4e6 / wanted.triangles));
+        // The GPU is idle until the first submission has been encoded.
+        const dispatches = Math.min(64, Math.ceil(4e6 / wanted.triangles));
         await compiled.runner.submitInSteps(uploads, {...options, dispatches});
         return compiled.read(meshes);
       }
@@ -65,7 +69,7 @@ async function runChunk(
   let outcome = await run(getFirstPlan(meshes, readSettings(options)));
   let failure: string[] = [];
   // Each plan raises a capacity that has a limit, by doubling it or to that limit.
-  while (outcome.meshes.some(({status}) => status & (outOfMemory | outOfRounds))) {
+  while (outcome.meshes.some(({status}) => status & (outOfMemory | outOfRounds | outputOverflow))) {
     const plan = getNextPlan(outcome.plan, outcome.summary, getMostWork(device));
     if (!plan) break;
     try {

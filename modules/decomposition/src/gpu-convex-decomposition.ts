@@ -8,9 +8,16 @@ import {
   DecompositionSummary,
   HullBinding
 } from './layout.js';
-import {type DecompositionSettings, EFFORTS, getRuns, readSettings} from './options.js';
+import {
+  type DecompositionSettings,
+  EFFORTS,
+  getLookAheadDepth,
+  getRuns,
+  readSettings
+} from './options.js';
 import {RepairResult} from './repair/index.js';
 import {Stages} from './stages.js';
+import {Sizes} from './state.js';
 import type {DecompositionViews} from './types.js';
 import {createWorkspace} from './workspace.js';
 
@@ -20,9 +27,9 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     id?: string;
     /** Most cuts between a mesh and one of its parts. Default 16. */
     rounds?: number;
-    /** Rounds of merging alone. Refining merges too. Default: 8 less `refineRounds`, at least 2. */
+    /** Rounds of merging alone. Refining merges too. Default: 5 less `refineRounds`, at least 1. */
     mergeRounds?: number;
-    /** Rounds of moving cuts to save hulls. Default: 0, 10 or 14, by `effort`. */
+    /** Rounds of moving cuts to save hulls. Default: 0, 7 or 14, by `effort`. */
     refineRounds?: number;
     /**
      * Runs of each mesh, side by side, of which the best is kept. Default: 4 for `best`, else 2
@@ -37,8 +44,6 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     partCapacity?: number;
   };
 
-/** Moves that may cut one cluster in a round. More take fewer rounds, and more memory. */
-const WAVES = 2;
 /** Each removes up to a third of the hulls that are over `maxHulls`. */
 const CAP_ROUNDS = 14;
 
@@ -60,7 +65,10 @@ export class GPUConvexDecomposition {
 
   /** A `workCapacity` that leaves room for a part beside its halves, and for their caps. */
   static getWorkCapacity(triangles: number, meshes: number = 1): number {
-    return 4 * triangles + 98_304 + 32_768 * Math.min(meshes, 64);
+    const inTwoWaves = 4 * Math.min(triangles, Sizes.largeMesh * meshes);
+    return (
+      Math.max(inTwoWaves, Math.ceil(2.2 * triangles)) + 98_304 + 32_768 * Math.min(meshes, 64)
+    );
   }
 
   constructor(props: GPUConvexDecompositionProps) {
@@ -112,7 +120,7 @@ export class GPUConvexDecomposition {
     const effort = EFFORTS[props.effort ?? 'balanced'];
     this.rounds = props.rounds ?? 16;
     this.refineRounds = props.refineRounds ?? effort.refineRounds;
-    this.mergeRounds = props.mergeRounds ?? Math.max(2, 8 - this.refineRounds);
+    this.mergeRounds = props.mergeRounds ?? Math.max(1, 5 - this.refineRounds);
     this.runs = props.runs ?? getRuns(props);
     validateInteger(`${id} runs`, this.runs, 1, 64);
     this.workCapacity =
@@ -136,7 +144,8 @@ export class GPUConvexDecomposition {
       hulls: getRowCount(this.#views.hulls, DecompositionHull),
       parts: this.partCapacity,
       work: this.workCapacity,
-      refines: this.refineRounds > 0
+      refines: this.refineRounds > 0,
+      looksAhead: getLookAheadDepth(this.settings) > 0
     });
     const repairResults = this.#views.repairs ?? workspace.repairResults;
     const stages = new Stages(
@@ -149,7 +158,7 @@ export class GPUConvexDecomposition {
     for (let round = 0; round <= this.rounds; round++) stages.divide(round, this.rounds);
     stages.startClusters();
     for (let round = 1; round <= this.mergeRounds; round++) stages.merge(`merge-${round}`);
-    for (let round = 1; round <= this.refineRounds; round++) stages.refine(round, WAVES);
+    for (let round = 1; round <= this.refineRounds; round++) stages.refine(round);
     if (this.settings.maxHulls) stages.cap(CAP_ROUNDS);
     if (this.runs > 1) stages.chooseRuns(this.runs);
     stages.deliver();

@@ -3,11 +3,11 @@ import {ENGINES, type Engine} from './engines.js';
 import {INTERIORS, type Interior} from './repair/layout.js';
 import {Sizes} from './state.js';
 
-/** Rounds of refinement, and runs with different seeds of which the best is kept. */
+/** Rounds of refinement, cuts looked ahead, and runs with other seeds of which the best is kept. */
 export const EFFORTS = {
-  fast: {refineRounds: 0, runs: 1},
-  balanced: {refineRounds: 10, runs: 1},
-  best: {refineRounds: 14, runs: 4}
+  fast: {refineRounds: 0, lookAheadDepth: 0, runs: 1},
+  balanced: {refineRounds: 7, lookAheadDepth: 0, runs: 1},
+  best: {refineRounds: 14, lookAheadDepth: 1, runs: 4}
 } as const;
 
 export type Effort = keyof typeof EFFORTS;
@@ -15,6 +15,10 @@ export type Effort = keyof typeof EFFORTS;
 /** A cap takes two runs, which reach it in different ways. */
 export function getRuns({effort = 'balanced', maxHulls}: DecompositionSettings): number {
   return Math.max(EFFORTS[effort].runs, maxHulls ? 2 : 1);
+}
+
+export function getLookAheadDepth(settings: DecompositionSettings): number {
+  return settings.lookAheadDepth ?? EFFORTS[settings.effort ?? 'balanced'].lookAheadDepth;
 }
 
 /** What a decomposition should achieve. */
@@ -33,7 +37,7 @@ export type DecompositionSettings = {
   /** Whether surfaces bound solids or are thin sheets. Default `'auto'`. */
   interior?: Interior;
   /** A sheet's thickness, as a share of the mesh's longest side. Default 0.0005. */
-  thickness?: number;
+  sheetThickness?: number;
   /** Whether to fill sealed cavities. Default false. */
   fillCavities?: boolean;
   /** How far to grow each hull, or if negative to shrink it, in the mesh's units. Default 0. */
@@ -56,6 +60,10 @@ export type DecompositionSettings = {
   movePlanes?: number;
   /** Advanced: concave edges of each part that give further planes, from 0 to 8. Default 8. */
   concaveEdges?: number;
+  /** Advanced: further cuts by which a plane is judged, from 0 to 4. Default 1 at `'best'`, or 0. */
+  lookAheadDepth?: number;
+  /** Advanced: the cheapest planes of each part that are so judged, from 1 to 8. Default 4. */
+  lookAheadWidth?: number;
 };
 
 export type DecomposeOptions = DecompositionSettings & {
@@ -72,7 +80,8 @@ export const SEARCH_DEFAULTS = {
   volumeWeight: 0.3,
   cutPlanes: Sizes.sweepPlanes,
   movePlanes: 10,
-  concaveEdges: Sizes.concaveEdges
+  concaveEdges: Sizes.concaveEdges,
+  lookAheadWidth: 4
 };
 
 /** The finest `tolerance`, as a share of the mesh's longest side. */
@@ -88,7 +97,7 @@ const SETTING_CHECKS: Checks<DecompositionSettings> = {
   effort: (name, value) => validateChoice(name, value, Object.keys(EFFORTS)),
   maxHulls: (name, value) => validateInteger(name, value, 1, 2 ** 20),
   interior: (name, value) => validateChoice(name, value, Object.keys(INTERIORS)),
-  thickness: (name, value) => validateNumber(name, value, 1e-6, 1),
+  sheetThickness: (name, value) => validateNumber(name, value, 1e-6, 1),
   fillCavities: (name, value) => validateChoice(name, value, [true, false]),
   margin: (name, value) => validateNumber(name, value, -1e20, 1e20),
   minThickness: (name, value) => validateNumber(name, value, 0, 1e20),
@@ -99,7 +108,9 @@ const SETTING_CHECKS: Checks<DecompositionSettings> = {
   volumeWeight: (name, value) => validateNumber(name, value, 0, 10),
   cutPlanes: (name, value) => validateInteger(name, value, 1, Sizes.sweepPlanes),
   movePlanes: (name, value) => validateInteger(name, value, 1, Sizes.sweepPlanes),
-  concaveEdges: (name, value) => validateInteger(name, value, 0, Sizes.concaveEdges)
+  concaveEdges: (name, value) => validateInteger(name, value, 0, Sizes.concaveEdges),
+  lookAheadDepth: (name, value) => validateInteger(name, value, 0, 4),
+  lookAheadWidth: (name, value) => validateInteger(name, value, 1, Sizes.lookAheadWidth)
 };
 
 /** The settings among some props, checked, over the engine's preset and in a fixed order. */

@@ -13,6 +13,8 @@ export type Plan = {
   rounds: number;
   workCapacity: number;
   partCapacity: number;
+  /** Room in the outputs, which have a vertex for every two triangles. */
+  hullTriangles: number;
 };
 
 export type Summary = StructRow<typeof DecompositionSummary.fields>;
@@ -35,7 +37,8 @@ export function getFirstPlan(meshes: LocalMesh[], settings: DecompositionSetting
     triangles,
     rounds: 14 + Math.ceil(3 * Math.log2(fineness)),
     workCapacity: GPUConvexDecomposition.getWorkCapacity(runs * triangles, runs * count * fineness),
-    partCapacity: (1536 + 512 * runs * count) * fineness
+    partCapacity: (1536 + 512 * runs * count) * fineness,
+    hullTriangles: Math.min(fineness, 2) * triangles + 16_384 * count * fineness
   };
 }
 
@@ -43,11 +46,13 @@ export function getFirstPlan(meshes: LocalMesh[], settings: DecompositionSetting
 export function getNextPlan(plan: Plan, summary: Summary, mostWork: number): Plan | undefined {
   const grow = (has: number, needed: number, most: number): number =>
     needed > has && most > has ? Math.min(most, Math.max(2 * has, Math.ceil(1.5 * needed))) : has;
+  const neededTriangles = Math.max(summary.neededTriangles, 2 * summary.neededVertices);
   const next = {
     ...plan,
     rounds: grow(plan.rounds, summary.neededRounds, MOST_ROUNDS / 4),
     workCapacity: grow(plan.workCapacity, summary.neededWork, mostWork),
-    partCapacity: grow(plan.partCapacity, summary.neededParts, MOST_PARTS)
+    partCapacity: grow(plan.partCapacity, summary.neededParts, MOST_PARTS),
+    hullTriangles: grow(plan.hullTriangles, neededTriangles, 2 * mostWork)
   };
   return covers(plan, next) ? undefined : next;
 }

@@ -23,6 +23,7 @@ import {CREASES} from './shaders/creases.wgsl.js';
 import {DELIVER} from './shaders/deliver.wgsl.js';
 import {EVALUATE} from './shaders/evaluate.wgsl.js';
 import {JUDGE} from './shaders/judge.wgsl.js';
+import {LOOK_AHEAD} from './shaders/look-ahead.wgsl.js';
 import {MATCH} from './shaders/match.wgsl.js';
 import {MOVES} from './shaders/moves.wgsl.js';
 import {NORMALIZE} from './shaders/normalize.wgsl.js';
@@ -67,13 +68,13 @@ export const PROGRAM = defineProgram({
     cutPlanes: 'u32',
     movePlanes: 'u32',
     concaveEdges: 'u32',
+    lookAheadDepth: 'u32',
+    lookAheadWidth: 'u32',
     /** Until the best is chosen, run r of mesh m passes for mesh r × the live meshes + m. */
     runs: 'u32',
     /** The current round of a stage, and its last. */
     round: 'u32',
     rounds: 'u32',
-    /** How many attempts may cut one cluster in a round. */
-    waves: 'u32',
     /** Whether the cuts are those of moves. */
     tentative: 'u32',
     /** Whether trials may exceed the threshold. */
@@ -102,6 +103,7 @@ export const PROGRAM = defineProgram({
     SUPPORTS,
     SWEEP,
     EVALUATE,
+    LOOK_AHEAD,
     CLUSTERS,
     TRIALS,
     MATCH,

@@ -14,9 +14,15 @@ import {
   GPUWarpSort
 } from '../../primitives/src/index.js';
 import {EXTENT_AXES, SUPPORT_SPHERE} from './directions.js';
-import {DEFAULT_THRESHOLD, type DecompositionSettings, SEARCH_DEFAULTS} from './options.js';
+import {
+  DEFAULT_THRESHOLD,
+  type DecompositionSettings,
+  getLookAheadDepth,
+  SEARCH_DEFAULTS
+} from './options.js';
 import {PROGRAM} from './program.js';
 import {GPUMeshRepair} from './repair/index.js';
+import {Sizes} from './state.js';
 import type {DecompositionViews} from './types.js';
 import type {Workspace} from './workspace.js';
 
@@ -50,8 +56,14 @@ export class Stages<Parameters> {
     this.#id = id;
     this.#views = views;
     const defaults = {threshold: DEFAULT_THRESHOLD, tolerance: 0, maxHulls: 0};
-    const perStep = {runs: 0, round: 0, rounds: 0, tentative: 0, waves: 0, capping: 0};
-    this.#params = {...defaults, ...SEARCH_DEFAULTS, ...settings, ...perStep};
+    const perStep = {runs: 0, round: 0, rounds: 0, tentative: 0, capping: 0};
+    this.#params = {
+      ...defaults,
+      ...SEARCH_DEFAULTS,
+      ...settings,
+      lookAheadDepth: getLookAheadDepth(settings),
+      ...perStep
+    };
     const {storePositions: positions, storeTriangles: triangles, storeTree: tree} = views;
     this.#store = {positions, triangles, tree};
   }
@@ -59,11 +71,11 @@ export class Stages<Parameters> {
   /** Repairs the meshes, and makes a job of each run of each. */
   start(runs: number): void {
     const {positions, triangles, meshes, count, solidMasses, ...views} = this.#views;
-    const {interior, thickness, fillCavities} = this.#settings;
+    const {interior, sheetThickness, fillCavities} = this.#settings;
     this.#add(
       new GPUMeshRepair({
         id: `${this.#id}-repair-0`,
-        ...{positions, triangles, meshes, count, interior, thickness, fillCavities},
+        ...{positions, triangles, meshes, count, interior, sheetThickness, fillCavities},
         outputPositions: views.storePositions,
         outputTriangles: views.storeTriangles,
         outputTags: views.storeTags,
@@ -84,15 +96,26 @@ export class Stages<Parameters> {
   divide(round: number, rounds: number): void {
     if (round > 0) {
       const edges = ['clearEdges', 'insertEdges', 'weighEdges'];
-      const steps = [...edges, wide('prepareSearch'), 'evaluateCandidates', 'choosePlanes'];
+      const ahead = this.#params.lookAheadDepth
+        ? [{entry: 'lookAhead', groups: Sizes.lookAheadGroups}]
+        : [];
+      const steps = [
+        ...edges,
+        wide('prepareSearch'),
+        'evaluateCandidates',
+        ...ahead,
+        'choosePlanes'
+      ];
       this.#steps(`search-${round}`, steps, {}, SPHERE);
       this.#cut(`cut-${round}`);
     }
     const parts = {...this.#store, meshes: this.#views.measuredMeshes};
     this.#split(`split-${round}`, {});
     this.#hull(`hull-${round}`, {positions: parts.positions});
-    this.#tree(`concavity-${round}-parts`, parts);
-    this.#measure(`concavity-${round}`, parts);
+    this.#tree(`concavity-${round}`);
+    // Only a part that may stay as it is needs an upper bound.
+    const mayStay = round === rounds || this.#settings.maxHulls;
+    this.#measure(`concavity-${round}`, parts, mayStay ? undefined : 1.5);
     this.#steps(`concavity-${round}`, ['judge'], {round, rounds});
   }
 
@@ -108,13 +131,13 @@ export class Stages<Parameters> {
     this.#steps(stage, [single('matchTrials')], params);
   }
 
-  refine(round: number, waves: number): void {
+  refine(round: number): void {
     const stage = `refine-${round}`;
     const steps = ['listMoves', 'estimateMoves', single('selectMoves')];
-    this.#steps(stage, steps, {waves}, {...SPHERE, ...EXTENTS});
+    this.#steps(stage, steps, {}, {...SPHERE, ...EXTENTS});
     this.#cut(`${stage}-cut`);
     this.#split(stage, {tentative: 1});
-    this.#tree(`${stage}-parts`, {...this.#store, meshes: this.#views.measuredMeshes});
+    this.#tree(stage);
     this.#steps(stage, ['countTrials', single('listSides'), 'listTrials', 'gatherTrials']);
     this.#measureTrials(stage, {});
     this.#steps(stage, [single('commitMoves'), 'keepHulls'], {}, EXTENTS);
@@ -136,7 +159,11 @@ export class Stages<Parameters> {
   deliver(): void {
     const views = this.#views;
     this.#steps('deliver-0', ['gatherClusters']);
-    this.#hull('deliver-0-hull', {count: views.clusterCount});
+    this.#hull('deliver-0-hull', {
+      count: views.clusterCount,
+      cornersOnly: true,
+      outputPlanes: undefined
+    });
     const steps = ['sizeDeliveries', single('placeDeliveries'), 'writeDeliveries'];
     this.#steps('deliver-0', steps, {}, this.#shape());
     if (views.hullMasses) {
@@ -287,19 +314,23 @@ export class Stages<Parameters> {
         clouds: views.measuredMeshes,
         count: views.measuredCount,
         tolerance: views.tolerances,
+        cornersOnly: false,
         pointCapacity: views.cutPositions.length,
         outputPositions: views.hullPositions,
         outputTriangles: views.hullTriangles,
         outputMeshes: views.hullMeshes,
+        outputPlanes: views.hullPlanes,
         results: views.hullResults,
         ...props
       })
     );
   }
 
-  #tree(stage: string, side: GPUHausdorffSide & {tree: Workspace['storeTree']}): void {
-    const count = this.#views.measuredCount;
-    this.#add(new GPUTriangleBVH({...side, id: `${this.#id}-${stage}`, count}));
+  /** Builds the trees of the fresh parts. */
+  #tree(stage: string): void {
+    const {measuredMeshes: meshes, measuredCount: count, storeTags: tags} = this.#views;
+    const id = `${this.#id}-${stage}-parts`;
+    this.#add(new GPUTriangleBVH({...this.#store, id, meshes, tags, count}));
   }
 
   /** The distance between each measured item and its hull. */
@@ -308,10 +339,9 @@ export class Stages<Parameters> {
     const second = {
       positions: views.hullPositions,
       triangles: views.hullTriangles,
-      tree: views.hullTree,
+      planes: views.hullPlanes,
       meshes: views.hullMeshes
     };
-    this.#tree(`${stage}-hulls`, second);
     this.#add(
       new GPUHausdorff({
         id: `${this.#id}-${stage}-distance`,
@@ -324,7 +354,8 @@ export class Stages<Parameters> {
         scales: views.thresholds,
         floor: 1 / 2,
         tolerance: 1 / 200,
-        relativeTolerance: 0.03,
+        relativeTolerance: ceiling ? 0.3 : 0.03,
+        pivot: 1,
         seamArea: 1 / 9,
         ceiling
       })

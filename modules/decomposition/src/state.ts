@@ -13,7 +13,9 @@ export const Frame = defineStruct('Frame', {
   threshold: 'f32',
   seed: 'u32',
   /** No part is cut once there are so many. */
-  mostLeaves: 'u32'
+  mostLeaves: 'u32',
+  /** How many attempts may cut one cluster in a round. */
+  waves: 'u32'
 });
 
 /** Parts are only ever appended. The parts made in one round are the fresh ones. */
@@ -33,8 +35,10 @@ export const Part = defineStruct('Part', {
   isLeaf: 'u32',
   seed: 'u32',
   volume: 'f32',
-  /** This and the next two are the parent's until the part is judged. */
+  /** This and the next three are the parent's until the part is judged. */
   concavity: 'f32',
+  /** A lower bound on the concavity. */
+  estimate: 'f32',
   hullArea: 'f32',
   /** Cuts in a row that made little difference. */
   stalls: 'u32',
@@ -92,6 +96,9 @@ export const ProxyBox = defineStruct('ProxyBox', {
 
 /** A plane, or a normal whose best offset is still to be found. */
 export const Candidate = defineStruct('Candidate', {plane: 'vec4f', kind: 'u32', cost: 'f32'});
+
+/** One half of a candidate, with the cost that further cuts would leave. The slot may be NONE. */
+export const Outlook = defineStruct('Outlook', {slot: 'u32', cost: 'f32'});
 
 /** Parts that share one hull. The clusters of a mesh are adjacent. */
 export const Cluster = defineStruct('Cluster', {
@@ -167,8 +174,15 @@ export const Sizes = {
   supportAxes: 81,
   /** A row for each slab, two for each section, and one for each of a move's neighbours. */
   supportRows: 3 * 16 + 3,
-  /** A workgroup's room for the proxy of a move. */
+  /** A workgroup's room for the proxy of a move or of a half. */
   moveProxyRows: 4096,
+  lookAheadWidth: 8,
+  /** Each has room for two proxies. */
+  lookAheadGroups: 256,
+  /** Attempts that may cut one cluster in a round. More take fewer rounds, and more memory. */
+  waves: 2,
+  /** A mesh with more triangles gets one wave. */
+  largeMesh: 200_000,
   neighbours: 6,
   /** Per cluster: two kinds for each pair of neighbours, and one for each neighbour. */
   moves: 36,

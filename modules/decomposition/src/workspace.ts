@@ -1,6 +1,7 @@
-import type {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
+import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {
   borrowScratch,
+  carveViews,
   createViews,
   getProfile,
   type Layout,
@@ -20,13 +21,19 @@ export type Capacities = {
   parts: number;
   work: number;
   refines: boolean;
+  looksAhead: boolean;
 };
 
 /** The decomposition's own buffers. Each inner table is one buffer, and so one binding. */
-function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, groups: number) {
+function getLayouts(capacities: Capacities, groups: number) {
+  const {meshes, runs, hulls, parts, work, refines, looksAhead} = capacities;
   // A cluster's attempted move takes two more rows of clusters.
   const moves = refines ? Sizes.moves * Math.floor(parts / 3) : 0;
-  const proxyRows = Math.max(work, refines ? groups * Sizes.moveProxyRows : 0);
+  const halfProxies = looksAhead ? 2 * Math.min(groups, Sizes.lookAheadGroups) : 0;
+  const proxyRows = Math.max(
+    work + halfProxies * Sizes.moveProxyRows,
+    refines ? groups * Sizes.moveProxyRows : 0
+  );
   const vertices = Math.ceil(work / 2);
   return {
     tables: {
@@ -44,6 +51,7 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
       jobMeshes: ['uint32x4', parts],
       proxies: [State.ProxyBox, parts],
       candidates: [State.Candidate, Sizes.candidates * parts],
+      outlooks: [State.Outlook, looksAhead ? 2 * Sizes.lookAheadWidth * parts : 0],
       planes: ['float32x4', parts],
       cutStatuses: ['uint32', parts],
       cutTotals: ['uint32', 2],
@@ -65,8 +73,6 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
       extents: ['float32x2', Sizes.extentAxes * parts],
       trials: ['uint32x2', parts],
       bids: [State.Bid, Math.max(parts, moves)],
-      moves: [State.Move, moves],
-      unpricedMoves: ['uint32', moves],
       attemptCount: ['uint32', 1],
       attempts: [State.Attempt, parts],
       memberRanges: ['uint32x2', parts],
@@ -77,6 +83,8 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
       deliveredMeshes: ['uint32x4', hulls],
       members: ['uint32', Sizes.membersPerTrial * parts]
     },
+    // The search is over by the time of the first move, so these take the candidates' memory.
+    moveTables: {moves: [State.Move, moves], unpricedMoves: ['uint32', moves]},
     tallies: {
       needs: [State.Needs, 1],
       statuses: ['uint32', meshes * runs],
@@ -100,13 +108,17 @@ function getLayouts({meshes, runs, hulls, parts, work, refines}: Capacities, gro
       cutTriangles: ['uint32x3', work],
       cutTags: ['uint32', work]
     },
+    // No hull is in use during a sort, so these take the hulls' memory.
     sort: {
       keys: ['uint32', Math.max(parts, vertices + work)],
       sortedKeys: ['uint32', Math.max(parts, vertices + work)],
       order: ['uint32', Math.max(parts, vertices + work)]
     },
-    hull: {hullPositions: ['float32x3', vertices], hullTriangles: ['uint32x3', work]},
-    'hull-tree': {hullTree: ['uint32', GPUTriangleBVH.getTreeLength(work)]},
+    hull: {
+      hullPositions: ['float32x3', vertices],
+      hullTriangles: ['uint32x3', work],
+      hullPlanes: ['float32x4', Math.max(work, parts)]
+    },
     // These three last for one node, and are borrowed.
     splitWork: {shells: [State.Shell, work]},
     searchWork: {
@@ -132,7 +144,12 @@ export type Workspace = LayoutViews<Entries>;
 
 /** The row type of every view in a workspace. */
 export const WORKSPACE_ROWS = Object.fromEntries(
-  Object.values(getLayouts({meshes: 1, runs: 1, hulls: 1, parts: 1, work: 1, refines: true}, 1))
+  Object.values(
+    getLayouts(
+      {meshes: 1, runs: 1, hulls: 1, parts: 1, work: 1, refines: true, looksAhead: true},
+      1
+    )
+  )
     .flatMap((layout: Layout) => Object.entries(layout))
     .map(([name, [type]]): [string, RowType] => [name, type])
 ) as {[Name in keyof Entries]: Entries[Name][0]};
@@ -143,14 +160,21 @@ export function createWorkspace<Parameters>(
   capacities: Capacities
 ): Workspace {
   const layouts = getLayouts(capacities, getProfile(graph.device).groups);
-  const {splitWork, searchWork, searchCounters, ...owned} = layouts;
+  const {splitWork, searchWork, searchCounters, moveTables, sort, ...owned} = layouts;
   // A pool that grew later would leave these views in a buffer of their own.
-  const hullWords = 32 * capacities.work + 80 * capacities.parts;
+  const hullWords = 30 * capacities.work + 80 * capacities.parts;
   borrowScratch(graph, 'work', {reserved: ['uint32', hullWords]});
-  return Object.assign(
+  const views: Workspace = Object.assign(
     borrowScratch(graph, 'work', splitWork),
     borrowScratch(graph, 'work', searchWork),
     borrowScratch(graph, 'counters', searchCounters),
     ...Object.entries(owned).map(([name, layout]) => createViews(graph, `${id}-${name}`, layout))
   );
+  const overlay = ({buffer, byteOffset}: GraphDataView, layout: Layout): object =>
+    carveViews(graph, buffer, layout, byteOffset);
+  return {
+    ...views,
+    ...overlay(views.candidates, moveTables),
+    ...overlay(views.hullPositions, sort)
+  };
 }

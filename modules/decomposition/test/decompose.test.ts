@@ -85,6 +85,14 @@ describe('decompose', () => {
     expect(await count(stairs, {...FAST, cutPlanes: 1, concaveEdges: 0})).toBeGreaterThan(3);
   });
 
+  test('looking ahead chooses among the cheapest planes', async () => {
+    const {hulls} = await run(torus(), FAST);
+    const lookAhead = (lookAheadDepth, lookAheadWidth) =>
+      check(torus(), {...FAST, lookAheadDepth, lookAheadWidth});
+    expect((await lookAhead(1, 1)).hulls).toEqual(hulls);
+    expect((await lookAhead(2, 8)).hulls).not.toEqual(hulls);
+  });
+
   test('maxVertices holds, and its growth is reported', async () => {
     const {hulls} = await check(sphere(1, 12), {...FAST, maxVertices: 16});
     expect(hulls.length).toBe(1);
@@ -215,7 +223,7 @@ describe('decompose', () => {
       'effort',
       'maxHulls',
       'maxVertices',
-      'thickness',
+      'sheetThickness',
       'cutPlanes',
       'movePlanes'
     ]) {

@@ -266,7 +266,7 @@ describe('GPUMeshRepair', () => {
     const pillow = {...QUAD, indices: [...QUAD.indices, 1, 0, 3, 1, 3, 2]};
     const quads = [QUAD, doubleSide(QUAD), unweld(doubleSide(QUAD))];
     const meshes = [...quads, dropTriangles(QUAD, 0), DOME, pillow].map(m => rotate(m, TILT));
-    (await run(meshes, {thickness: 0.001})).forEach((output, index) => {
+    (await run(meshes, {sheetThickness: 0.001})).forEach((output, index) => {
       const axes = [0, 1, 2].map(axis =>
         getTriangles(meshes[index]).flatMap(t => t.map(p => p[axis]))
       );
@@ -343,8 +343,8 @@ describe('GPUMeshRepair', () => {
 
   test.each([
     ['interior', 'hollow'],
-    ['thickness', 0],
-    ['thickness', Number.NaN],
+    ['sheetThickness', 0],
+    ['sheetThickness', Number.NaN],
     ['fillCavities', 'yes']
   ])('refuses %s %s', async (name, value) => {
     await expect(run([box()], {[name]: value})).rejects.toThrow(new RegExp(`${name}.*${value}`));

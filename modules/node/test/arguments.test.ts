@@ -38,7 +38,7 @@ test('options take every usual form', () => {
 test('every setting has a flag', () => {
   const line = [
     'a -o out --tolerance 2 --effort Best --max-hulls 3 --max-vertices 16 --margin -0.5',
-    '--min-thickness 0.1 --max-slenderness 9 --engine jolt --interior sheet --thickness 0.01',
+    '--min-thickness 0.1 --max-slenderness 9 --engine jolt --interior sheet --sheet-thickness 0.01',
     '--fill-cavities --seed 7'
   ].join(' ');
   expect(parseArguments(line.split(' ')).options).toEqual({
@@ -51,7 +51,7 @@ test('every setting has a flag', () => {
     maxSlenderness: 9,
     engine: 'jolt',
     interior: 'sheet',
-    thickness: 0.01,
+    sheetThickness: 0.01,
     fillCavities: true,
     seed: 7
   });

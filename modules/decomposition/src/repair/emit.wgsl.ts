@@ -161,7 +161,7 @@ fn getLift(fan: u32, frame: Frame) -> vec3f {
   if (all(normal == vec3f())) { normal = getNormal(getLocals(orient(fan / 3u), frame)); }
   if (largestOf(abs(normal)) < 1e-18) { normal = vec3f(1.0); }
   let least = 4e-7 * largestOf(abs(frame.center)) + 4e-7 * frame.halfSide;
-  return normalize(normal) * max(params.thickness * frame.halfSide, least);
+  return normalize(normal) * max(params.sheetThickness * frame.halfSide, least);
 }
 
 fn emit(group: u32) {

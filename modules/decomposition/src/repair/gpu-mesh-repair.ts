@@ -27,7 +27,7 @@ export type GPUMeshRepairProps = {
   /** Whether surfaces bound solids or are thin sheets. Default `'auto'`. */
   interior?: Interior;
   /** A sheet's thickness, as a share of its mesh's longest side. Default 0.0005. */
-  thickness?: number;
+  sheetThickness?: number;
   /** Whether to drop sealed cavities. Default false. */
   fillCavities?: boolean;
   /** Receives the vertices, packed in mesh order. */
@@ -50,12 +50,12 @@ type RepairStep = Step<typeof REPAIR.params>;
 export class GPUMeshRepair {
   readonly id: string;
   readonly interior: Interior;
-  readonly thickness: number;
+  readonly sheetThickness: number;
   readonly fillCavities: boolean;
   readonly props: Readonly<GPUMeshRepairProps>;
 
   constructor(props: GPUMeshRepairProps) {
-    const {id = 'gpu-mesh-repair', interior = 'auto', thickness = 0.0005} = props;
+    const {id = 'gpu-mesh-repair', interior = 'auto', sheetThickness = 0.0005} = props;
     const {fillCavities = false, positions, triangles, meshes, outputTriangles} = props;
     requireProps(id, props, [
       'positions',
@@ -90,10 +90,10 @@ export class GPUMeshRepair {
     }
     validateChoice(`${id} interior`, interior, Object.keys(INTERIORS));
     validateChoice(`${id} fillCavities`, fillCavities, [true, false]);
-    validateNumber(`${id} thickness`, thickness, 1e-6, 1);
+    validateNumber(`${id} sheetThickness`, sheetThickness, 1e-6, 1);
     this.id = id;
     this.interior = interior;
-    this.thickness = thickness;
+    this.sheetThickness = sheetThickness;
     this.fillCavities = fillCavities;
     this.props = {...props};
   }
@@ -107,7 +107,7 @@ export class GPUMeshRepair {
     const params = {
       step: 0,
       interior: INTERIORS[this.interior],
-      thickness: this.thickness,
+      sheetThickness: this.sheetThickness,
       fillCavities: Number(this.fillCavities),
       vertexRoom: outputPositions.length,
       triangleRoom: outputTriangles.length

@@ -79,7 +79,7 @@ export const REPAIR = defineProgram({
   params: {
     step: 'u32',
     interior: 'u32',
-    thickness: 'f32',
+    sheetThickness: 'f32',
     fillCavities: 'u32',
     vertexRoom: 'u32',
     triangleRoom: 'u32'

@@ -54,7 +54,7 @@ export function borrowRepairScratch<Parameters>(
     // begin after its last.
     ...borrowScratch(graph, 'counters', {vectors: ['uint32', VECTOR_WORDS * corners]}),
     ...borrowScratch(graph, 'counters', {slots: ['uint32', (Table.face + 1) * SLOTS * triangles]}),
-    ...borrowScratch(graph, 'repair', {
+    ...borrowScratch(graph, 'outer', {
       tallies: [Tally, meshes],
       shells: [Shell, triangles],
       boxes: ['uint32', 6 * bodies],

@@ -52,11 +52,12 @@ fn recordChildren(index: u32, job: Job, firstPart: u32) -> bool {
   if (lasting && obstacle == 0u) { leafCounts_add(job.mesh, job.children - 1u); }
   jobs_firstChild_set(index, select(NONE, firstPart, obstacle == 0u));
   var inherited = Part(job.mesh, u32(obstacle == 0u), frames_seed(job.mesh), 0.0, FLOAT_MAX,
-    FLOAT_MAX, 0u, 0.0, vec2u(), NONE);
+    FLOAT_MAX, FLOAT_MAX, 0u, 0.0, vec2u(), NONE);
   if (job.part != NONE) {
     let parent = parts_get(job.part);
     inherited.seed = parent.seed;
     inherited.concavity = parent.concavity;
+    inherited.estimate = parent.estimate;
     // Peeling off a wall leaves the rest as concave as it was, yet is no stall.
     if (job.strategy != STRATEGY_ALONG_FACE) { inherited.hullArea = parent.hullArea; }
     inherited.stalls = parent.stalls;

@@ -19,14 +19,15 @@ fn selectMoves(group: u32) {
   for (var i = lane; i < clusterCount_get(0u) && rows == 0u; i += LANES) {
     runOutOfMemory(clusters_mesh(i));
   }
-  for (var wave = 0u; wave < params.waves; wave++) {
+  for (var wave = 0u; wave < SIZE_WAVES; wave++) {
     for (var row = lane; row < rows; row += LANES) {
       let kind = moves_kind(row);
       let clusters = moves_clusters(row);
       let cost = moves_costs(row).x;
+      let bids = kind != MOVE_NONE && cost < FLOAT_MAX &&
+        wave < frames_waves(clusters_mesh(clusters.x));
       bids_set(row, Bid(select(clusters, clusters.xxx, kind == MOVE_ABSORB),
-        select(NONE, bitcast<u32>(cost), kind != MOVE_NONE && cost < FLOAT_MAX),
-        select(0u, bids_won(row), wave > 0u)));
+        select(NONE, bitcast<u32>(cost), bids), select(0u, bids_won(row), wave > 0u)));
     }
     runAuction(rows);
   }

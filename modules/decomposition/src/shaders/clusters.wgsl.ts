@@ -79,7 +79,7 @@ fn joinClusters(first: Cluster, second: Cluster) -> Cluster {
 /** Stores a cluster that a trial has measured. */
 fn replaceCluster(index: u32, members: Cluster, trial: u32) {
   var cluster = members;
-  cluster.concavity = measuredConcavity(trial, members.volume);
+  cluster.concavity = measuredConcavity(trial, members.volume, 2.0);
   cluster.hullVolume = hullResults_volume(trial);
   cluster.hullArea = hullResults_area(trial);
   cluster.version = clusters_version(index) + 1u;

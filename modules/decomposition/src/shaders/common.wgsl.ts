@@ -50,7 +50,7 @@ fn setMeasured(item: u32, geometry: vec4u, mesh: u32) {
   measuredMeshes_set(item, geometry);
   thresholds_set(item, frames_threshold(mesh));
   // Hulls that only steer the search leave out points this near, and so have far fewer vertices.
-  tolerances_set(item, frames_threshold(mesh) / 200.0);
+  tolerances_set(item, frames_threshold(mesh) / 100.0);
 }
 
 /**
@@ -63,11 +63,14 @@ fn volumeConcavity(hull: HullResult, volume: f32) -> f32 {
   return params.volumeWeight * pow(excess * 0.75 / PI, 1.0 / 3.0);
 }
 
-/** Of measured item i against hull i. The delivered hull may be larger by two hulls' tolerances. */
-fn measuredConcavity(item: u32, volume: f32) -> f32 {
+/**
+ * Of measured item i against hull i. The delivered hull may be larger by a tolerance for each hull
+ * that its points went through.
+ */
+fn measuredConcavity(item: u32, volume: f32, hulls: f32) -> f32 {
   let hull = hullResults_get(item);
   if (hull.status >= HULL_EMPTY) { return DIAGONAL; }
-  let surface = distances_upperBound(item) + 2.0 * tolerances_get(item);
+  let surface = distances_upperBound(item) + hulls * tolerances_get(item);
   return min(DIAGONAL, max(surface, volumeConcavity(hull, volume)));
 }
 

@@ -42,7 +42,10 @@ fn evaluateCandidates(group: u32) {
   }
 }
 
-/** The cheapest along a face, else the cheapest, else the middle of the longest principal side. */
+/**
+ * The cheapest along a face, else the one with the best outlook, else the cheapest, else the middle
+ * of the longest principal side.
+ */
 fn choosePlanes(group: u32) {
   for (var job = gridStart(group); job < jobCount_get(0u); job += gridStride()) {
     let box = proxies_get(job);
@@ -56,6 +59,16 @@ fn choosePlanes(group: u32) {
       // Planes along faces come last.
       let isFirstFace = candidate.kind == ALONG_FACE && best.kind != ALONG_FACE;
       if (isFirstFace || candidate.cost < best.cost) { best = candidate; }
+    }
+    let looks = params.lookAheadDepth > 0u && best.kind != ALONG_FACE;
+    var least = FLOAT_MAX;
+    for (var rank = 0u; rank < params.lookAheadWidth && looks; rank++) {
+      let row = 2u * (job * params.lookAheadWidth + rank);
+      if (outlooks_slot(row) == NONE) { break; }
+      let candidate = candidates_get(job * SIZE_CANDIDATES + outlooks_slot(row));
+      let cost = 0.5 * candidate.cost + outlooks_cost(row) + outlooks_cost(row + 1u);
+      if (cost < least) { best = candidate; }
+      least = min(least, cost);
     }
     planes_set(job, best.plane);
     if (best.kind == ALONG_FACE) { jobs_strategy_set(job, STRATEGY_ALONG_FACE); }

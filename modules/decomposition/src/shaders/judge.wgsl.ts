@@ -5,7 +5,7 @@ export const JUDGE = /* wgsl */ `
 fn freshPart(fresh: u32) -> u32 { return progress_freshStart(0u) + fresh; }
 
 fn freshConcavity(fresh: u32) -> f32 {
-  return measuredConcavity(fresh, parts_volume(freshPart(fresh)));
+  return measuredConcavity(fresh, parts_volume(freshPart(fresh)), 1.0);
 }
 
 fn isTooConcave(fresh: u32) -> bool {
@@ -36,9 +36,12 @@ fn recordVerdict(fresh: u32, job: u32) -> u32 {
   var part = parts_get(index);
   let hull = hullResults_get(fresh);
   let concavity = freshConcavity(fresh);
-  let stalled = concavity > 0.9 * part.concavity && hull.area > 0.85 * part.hullArea;
+  // Far past the threshold the distance has no upper bound, and the lower one has to do.
+  let estimate = max(distances_distance(fresh), volumeConcavity(hull, part.volume));
+  let stalled = estimate > 0.9 * part.estimate && hull.area > 0.85 * part.hullArea;
   part.stalls = select(0u, part.stalls + 1u, stalled);
   part.concavity = concavity;
+  part.estimate = estimate;
   part.hullArea = hull.area;
   part.hullVolume = hull.volume;
 
@@ -63,6 +66,7 @@ fn recordVerdict(fresh: u32, job: u32) -> u32 {
   // Field by field, because other workgroups are reading the volume.
   parts_stalls_set(index, part.stalls);
   parts_concavity_set(index, part.concavity);
+  parts_estimate_set(index, part.estimate);
   parts_hullArea_set(index, part.hullArea);
   parts_hullVolume_set(index, part.hullVolume);
   parts_points_set(index, part.points);

@@ -13,10 +13,9 @@ const LEAST_TIGHTENING = 0.03;
 const AXIS_WEIGHT = 1.5;
 
 var<workgroup> formerMoves: array<Move, SIZE_MOVES>;
-var<workgroup> bestOfNormal: Candidate;
 
 /** Each attempt takes two more rows of clusters. */
-fn rowsForMoves() -> u32 { return (1u + 2u * params.waves) * clusterCount_get(0u); }
+fn rowsForMoves() -> u32 { return (1u + 2u * SIZE_WAVES) * clusterCount_get(0u); }
 
 /** Zero if there are no rows for the moves. */
 fn movableClusters() -> u32 {
@@ -190,7 +189,7 @@ fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
     }
     setSupport(addedRow(side), direction, word);
   }
-  storageBarrier();
+  syncSupports();
 }
 
 fn centreOf(cluster: u32) -> vec3f {
@@ -221,10 +220,9 @@ fn priceMove(planned: Move, box: ProxyBox, plane: u32) -> f32 {
   let threshold = frames_threshold(clusters_mesh(c.x));
   let depths = max(hulls - volumes, vec2f()) / max(areas, vec2f(1e-12)) / threshold;
   let cost = max(depths.x, depths.y) + SHALLOWER_WEIGHT * min(depths.x, depths.y);
-  if (cost > MOST_MOVE_COST) { return FLOAT_MAX; }
-  if (planned.kind != MOVE_TWO_TO_TWO) { return cost; }
+  if (planned.kind != MOVE_TWO_TO_TWO || cost > MOST_MOVE_COST) { return cost; }
   let gain = 1.0 - (hulls.x + hulls.y) / (clusters_hullVolume(c.y) + clusters_hullVolume(c.z));
-  return select(FLOAT_MAX, TWO_TO_TWO_DELAY + cost, gain > LEAST_TIGHTENING);
+  return select(2.0 * MOST_MOVE_COST, TWO_TO_TWO_DELAY + cost, gain > LEAST_TIGHTENING);
 }
 
 fn estimateMove(group: u32, row: u32) {
@@ -244,16 +242,16 @@ fn estimateMove(group: u32, row: u32) {
   if (uniformBool(max(box.vertexCount, box.triangleCount) > SIZE_MOVE_PROXY_ROWS)) { normals = 0u; }
   var planes = array<vec4f, 3>();
   var costs = vec3f(FLOAT_MAX);
-  for (var index = 0u; index < normals; index++) {
+  for (var turn = 0u; turn < normals; turn++) {
+    // Most moves are hopeless, and the first few normals show it. The very first is the axis.
+    if (turn >= 2u && costs.x > MOST_MOVE_COST * (1.0 + 2.0 / f32(turn))) { break; }
+    let index = (4u + 4u * turn) % normals;
     let normal = normalize(basis * cubeNormal(index));
     let offset = sweep(box, proxyRows.x, vec4f(normal, 0.0), params.movePlanes,
       mixBits(frames_seed(clusters_mesh(planned.clusters.x)) + planned.stamp) + index, absorbs);
     var cost = FLOAT_MAX;
     if (lane < params.movePlanes) { cost = priceMove(planned, box, lane); }
-    if (lane == groupArgMax(-cost, lane)) {
-      bestOfNormal = Candidate(vec4f(normal, offset), 0u, cost);
-    }
-    var found = workgroupUniformLoad(&bestOfNormal);
+    var found = cheapestOfLanes(vec4f(normal, offset), cost);
     for (var rank = 0u; rank < 3u; rank++) {
       if (found.cost >= costs[rank]) { continue; }
       let displaced = Candidate(planes[rank], 0u, costs[rank]);
@@ -266,7 +264,7 @@ fn estimateMove(group: u32, row: u32) {
     moves_plane_set(row, planes[0]);
     moves_secondPlane_set(row, planes[1]);
     moves_thirdPlane_set(row, planes[2]);
-    moves_costs_set(row, costs);
+    moves_costs_set(row, select(costs, vec3f(FLOAT_MAX), costs > vec3f(MOST_MOVE_COST)));
   }
 }
 

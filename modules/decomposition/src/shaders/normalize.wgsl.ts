@@ -55,7 +55,8 @@ fn findFrame(mesh: u32, refused: bool) -> Frame {
   let threshold = select(params.threshold, params.tolerance / unit, params.tolerance > 0.0);
   return Frame(center, unit, (halfHigh - halfLow) / unit,
     2e-5 + 1e-6 * largestOf(abs(center)) / unit,
-    clamp(threshold, LEAST_THRESHOLD, DIAGONAL / 1.01), params.seed, NONE);
+    clamp(threshold, LEAST_THRESHOLD, DIAGONAL / 1.01), params.seed, NONE,
+    select(SIZE_WAVES, 1u, triangles > SIZE_LARGE_MESH));
 }
 
 fn normalizeMeshes(group: u32) {

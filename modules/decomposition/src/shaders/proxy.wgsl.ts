@@ -6,7 +6,7 @@
 export const PROXY = /* wgsl */ `
 const POINT_STEPS = vec3f(2047.0, 2047.0, 1023.0);
 const CELLS = 13u;
-const LIST_ROOM = 1792u;
+const LIST_ROOM = 1664u;
 const UNCLUSTERED_TRIANGLES = 2048u;
 
 fn packPoint(point: vec3f) -> u32 {

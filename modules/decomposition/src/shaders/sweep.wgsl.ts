@@ -62,6 +62,13 @@ fn crossingOf(corners: mat3x3f, heights: vec3f) -> u32 {
   return packPoint(mix(start.xyz, end.xyz, start.w / (start.w - end.w)));
 }
 
+/** A vertex three times, or after those a triangle's corners, or after those zeros. */
+fn proxyRow(base: u32, sizes: vec2u, item: u32) -> vec3u {
+  if (item < sizes.x) { return vec3u(proxyVertices_get(base + item)); }
+  if (item < sizes.x + sizes.y) { return proxyTriangles_get(base + item - sizes.x); }
+  return vec3u();
+}
+
 /** Finds the supports of every slab and section, and sums the volumes. */
 fn scanProxy(base: u32, sizes: vec2u) {
   var waiting = 0u;
@@ -71,12 +78,7 @@ fn scanProxy(base: u32, sizes: vec2u) {
     // The vertices come first. Each lists one point, and a triangle one for each level it crosses.
     let item = start + lane;
     let isVertex = item < sizes.x;
-    var words: vec3u;
-    if (isVertex) {
-      words = vec3u(proxyVertices_get(base + item));
-    } else if (item < total) {
-      words = proxyTriangles_get(base + item - sizes.x);
-    }
+    let words = proxyRow(base, sizes, item);
     let corners = mat3x3f(unpackPoint(words.x), unpackPoint(words.y), unpackPoint(words.z));
     let heights = sweepNormal * corners;
     let area = -0.5 * dot(scaledNormal(corners), sweepNormal);
@@ -202,10 +204,17 @@ fn sweep(box: ProxyBox, base: u32, plane: vec4f, spread: u32, seed: u32, hasAdde
   }
   scanProxy(base, vec2u(uniformU32(box.vertexCount), uniformU32(box.triangleCount)));
   combineSupports(hasAdded);
-  storageBarrier();
+  syncSupports();
   measureRows(box.sides);
-  groupSync();
+  syncSupports();
   return select(plane.w, level * stretch + shift, spread > 0u);
+}
+
+var<workgroup> cheapest: Candidate;
+
+fn cheapestOfLanes(plane: vec4f, cost: f32) -> Candidate {
+  if (lane == groupArgMax(-cost, lane)) { cheapest = Candidate(plane, 0u, cost); }
+  return workgroupUniformLoad(&cheapest);
 }
 
 /** The shares of the solid that are below one plane and above another. */

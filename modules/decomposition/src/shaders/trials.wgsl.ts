@@ -13,7 +13,7 @@ fn trialSize(a: u32, b: u32) -> vec3u {
 
 /** Records what trials up to this end need, and returns whether they fit. */
 fn claimTrialRoom(end: vec3u, mesh: u32) -> bool {
-  let room = vec3u(trials_length(), min(cutPositions_length(), (1u << 22u) - 1u), members_length());
+  let room = vec3u(trials_length(), cutPositions_length(), members_length());
   needWork(end.y, 0u);
   needs_parts_max(0u, max(end.x, end.z / SIZE_MEMBERS_PER_TRIAL + 1u));
   if (any(end > room)) { runOutOfMemory(mesh); }
@@ -59,7 +59,9 @@ fn listTrials(group: u32) {
     let size = clusters_trialSize(a);
     var fits = false;
     if (lane == 0u) {
-      fits = size.x > 0u && claimTrialRoom(base + size, clusters_mesh(a));
+      // A size that was cut short cannot be placed.
+      let claimed = select(size, vec3u(1u << 30u), size == vec3u(1u << 22u));
+      fits = size.x > 0u && claimTrialRoom(base + claimed, clusters_mesh(a));
       clusters_postponed_set(a, u32(size.x > 0u && !fits));
       if (fits) { trialCount_max(0u, base.x + size.x); }
     }
@@ -102,14 +104,13 @@ fn trialVolume(trial: u32) -> f32 {
   return clusters_volume(trials_get(trial).x) + clusters_volume(trials_get(trial).y);
 }
 
-fn trialConcavity(trial: u32) -> f32 { return measuredConcavity(trial, trialVolume(trial)); }
+fn trialConcavity(trial: u32) -> f32 { return measuredConcavity(trial, trialVolume(trial), 2.0); }
 
-/** A trial that fails on volume needs no tree and no distance. */
+/** A trial that fails on volume needs no distance. */
 fn screenTrials(group: u32) {
   for (var trial = gridStart(group); trial < measuredCount_get(0u); trial += gridStride()) {
     let fails = params.capping == 0u &&
       volumeConcavity(hullResults_get(trial), trialVolume(trial)) > thresholds_get(trial);
-    if (fails) { hullMeshes_set(trial, vec4u()); }
     measuredPairs_set(trial, vec2u(select(trial, NONE, fails)));
   }
 }

@@ -26,7 +26,7 @@ const SETTINGS: Record<keyof DecompositionSettings, Flag> = {
   maxSlenderness: {value: 'N', help: 'Thicken a hull that is over N times as long as thick'},
   engine: {value: 'NAME', help: `Keep to the limits of ${Object.keys(ENGINES).join(', ')}`},
   interior: {value: 'NAME', help: 'auto, solid or sheet. Default auto'},
-  thickness: {
+  sheetThickness: {
     value: 'N',
     help: "A sheet's thickness, as a share of the longest side. Default 0.0005"
   },
@@ -38,7 +38,9 @@ const SETTINGS: Record<keyof DecompositionSettings, Flag> = {
   },
   cutPlanes: {value: 'N', help: 'Advanced: planes per normal of a cut, 1 to 16. Default 16'},
   movePlanes: {value: 'N', help: 'Advanced: the same for a moved cut. Default 10'},
-  concaveEdges: {value: 'N', help: 'Advanced: concave edges tried per cut, 0 to 8. Default 8'}
+  concaveEdges: {value: 'N', help: 'Advanced: concave edges tried per cut, 0 to 8. Default 8'},
+  lookAheadDepth: {value: 'N', help: 'Advanced: cuts looked ahead, 0 to 4. Default 1 at best'},
+  lookAheadWidth: {value: 'N', help: 'Advanced: planes so judged, 1 to 8. Default 4'}
 };
 
 const toFlagName = (name: string): string => name.replace(/[A-Z]/g, '-$&').toLowerCase();
