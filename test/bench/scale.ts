@@ -38,6 +38,6 @@ export async function run(device, directory, {runs, options}) {
   }
   const side = isSoftware ? 2 : 10;
   const threshold = 0.05 / side;
-  const scene = createScene(side, 1000);
+  const scene = createScene(side, 1100);
   await measure(device, `${side ** 3} objects`, [scene], runs, {threshold, ...options});
 }

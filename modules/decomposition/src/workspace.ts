@@ -115,10 +115,11 @@ function getLayouts(capacities: Capacities, groups: number) {
       order: ['uint32', Math.max(parts, vertices + work)]
     },
     hull: {
-      hullPositions: ['float32x3', vertices],
-      hullTriangles: ['uint32x3', work],
-      hullPlanes: ['float32x4', Math.max(work, parts)]
+      hullPositions: ['float32x3', Math.max(vertices, parts)],
+      hullTriangles: ['uint32x3', work]
     },
+    // The halves are stored before any hull is built, so these take their triangles' memory.
+    planes: {hullPlanes: ['float32x4', work]},
     // These three last for one node, and are borrowed.
     splitWork: {shells: [State.Shell, work]},
     searchWork: {
@@ -160,7 +161,7 @@ export function createWorkspace<Parameters>(
   capacities: Capacities
 ): Workspace {
   const layouts = getLayouts(capacities, getProfile(graph.device).groups);
-  const {splitWork, searchWork, searchCounters, moveTables, sort, ...owned} = layouts;
+  const {splitWork, searchWork, searchCounters, moveTables, sort, planes, ...owned} = layouts;
   // A pool that grew later would leave these views in a buffer of their own.
   const hullWords = 30 * capacities.work + 80 * capacities.parts;
   borrowScratch(graph, 'work', {reserved: ['uint32', hullWords]});
@@ -175,6 +176,7 @@ export function createWorkspace<Parameters>(
   return {
     ...views,
     ...overlay(views.candidates, moveTables),
-    ...overlay(views.hullPositions, sort)
+    ...overlay(views.hullPositions, sort),
+    ...overlay(views.cutTriangles, planes)
   };
 }

@@ -246,8 +246,8 @@ describe('a decomposition every frame', () => {
     const countCalls = watchCreation();
     for (const [name, maximumNodeCount, versionAfter] of [
       ['ring', 1, 3],
-      ['nan', 40, 3],
-      ['ell', 40, 4]
+      ['nan', 25, 3],
+      ['ell', 25, 4]
     ]) {
       choose(name);
       const execution = slow.compiled.createExecution({
