@@ -60,7 +60,7 @@ export type DecompositionSettings = {
   movePlanes?: number;
   /** Advanced: concave edges of each part that give further planes, from 0 to 8. Default 8. */
   concaveEdges?: number;
-  /** Advanced: further cuts by which a plane is judged, from 0 to 4. Default 1 at `'best'`, or 0. */
+  /** Advanced: further cuts that judge a plane, from 0 to 4. Default 1 at `'best'`, else 0. */
   lookAheadDepth?: number;
   /** Advanced: the cheapest planes of each part that are so judged, from 1 to 8. Default 4. */
   lookAheadWidth?: number;

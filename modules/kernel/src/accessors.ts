@@ -18,7 +18,8 @@ function load(storage: NonNullable<Storage>, type: FieldType, offset: number): s
   if (storage.access === Access.quads) return `bitcast<${type}>(${storage.array}[at / 4u])`;
   const words = Array.from({length: FIELD_WORDS[type]}, (_, index) => {
     const word = `${storage.array}[at + ${offset + index}u]`;
-    return `bitcast<${getScalarType(type)}>(${storage.access === Access.atomic ? `atomicLoad(&${word})` : word})`;
+    const bits = storage.access === Access.atomic ? `atomicLoad(&${word})` : word;
+    return `bitcast<${getScalarType(type)}>(${bits})`;
   });
   return `${type}(${words.join(', ')})`;
 }

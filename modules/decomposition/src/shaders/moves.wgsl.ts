@@ -243,7 +243,7 @@ fn estimateMove(group: u32, row: u32) {
   var planes = array<vec4f, 3>();
   var costs = vec3f(FLOAT_MAX);
   for (var turn = 0u; turn < normals; turn++) {
-    // Most moves are hopeless, and the first few normals show it. The very first is the axis.
+    // The first few normals show a hopeless move. The very first is the axis.
     if (turn >= 2u && costs.x > MOST_MOVE_COST * (1.0 + 2.0 / f32(turn))) { break; }
     let index = (4u + 4u * turn) % normals;
     let normal = normalize(basis * cubeNormal(index));

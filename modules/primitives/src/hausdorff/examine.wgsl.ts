@@ -35,7 +35,7 @@ fn settle(chosen: bool, query: Query, nearest: Nearest, sizes: vec2u) -> Contend
   return workgroupUniformLoad(&contender);
 }
 
-/** Returns the new lower bound; a negative one means none yet. A seam's bound becomes zero. */
+/** Returns the new lower bound, negative if there is none yet. Seams and caps are closed. */
 fn examine(
   task: u32, live: bool, region: ptr<function, Patch>, shape: Shape,
   sizes: vec2u, known: f32, plan: Plan

@@ -32,7 +32,7 @@ export type GPUHullProps = {
   count?: GraphDataView<'uint32'>;
   /** How far outside its hull a point may be left, for all clouds or for each. Default 0. */
   tolerance?: number | GraphDataView<'float32'>;
-  /** False saves time, and may leave a vertex inside a flat face or a straight edge. Default true. */
+  /** False saves time, and may leave a vertex inside a face or an edge. Default true. */
   cornersOnly?: boolean;
   /** Most points in all clouds together. Default: the length of `positions`. */
   pointCapacity?: number;

@@ -31,7 +31,9 @@ fn exactNormal(a: vec3f, b: vec3f, c: vec3f) -> WideVector {
   return WideVector(vec3i(round((cross(vec3f(u), vec3f(v)) - vec3f(low)) * (1.0 / LIMB))), low);
 }
 
-fn roundNormal(normal: WideVector) -> vec3f { return vec3f(normal.high) * LIMB + vec3f(normal.low); }
+fn roundNormal(normal: WideVector) -> vec3f {
+  return vec3f(normal.high) * LIMB + vec3f(normal.low);
+}
 
 fn planeThrough(a: vec3f, b: vec3f, c: vec3f) -> vec4f {
   let normal = normalize(roundNormal(exactNormal(a, b, c)));
