@@ -69,8 +69,6 @@ function shortenGap(previous: string, {gap, text}: Token): string {
   // What lies beyond an edge may end in a line comment.
   const isEdge = [previous, text].some(side => side === '' || side === HOLE);
   if (isEdge || text === 'fn') return gap.includes('\n') ? '\n' : ' ';
-  // The linker finds `var name: type;` by its spelling.
-  if (previous === ':') return ' ';
   return /^(\w\w|[-+*/%&|^<>=!]{2})$/.test(previous.slice(-1) + text[0]) ? ' ' : '';
 }
 

@@ -4,9 +4,9 @@ import {HOLE, minifyWGSL} from '../scripts/minify-wgsl.js';
 test.each([
   ['comments', 'const A = 1u; // one\nconst/* two */B = 2u;', 'const A=1u;const B=2u;'],
   ['operators that would join', 'x = y - -z / *w & &v > = 1;', 'x=y- -z/ *w& &v> =1;'],
-  ['numbers', 'fn f(e: f32, f: f32) { 1e-3 * e + 1.f; }', 'fn f(a: f32,b: f32){1e-3*a+1.f;}'],
-  ['members', 'fn f(size: S) { size.size + g().size; }', 'fn f(a: S){a.size+g().size;}'],
-  ['outer names', 'fn f(x: u32) { a(x, b); }', 'fn f(c: u32){a(c,b);}'],
+  ['numbers', 'fn f(e: f32, f: f32) { 1e-3 * e + 1.f; }', 'fn f(a:f32,b:f32){1e-3*a+1.f;}'],
+  ['members', 'fn f(size: S) { size.size + g().size; }', 'fn f(a:S){a.size+g().size;}'],
+  ['outer names', 'fn f(x: u32) { a(x, b); }', 'fn f(c:u32){a(c,b);}'],
   [
     'a name in its own initialiser',
     'fn f() { let min = min(1, 2); { let min = min + 1; } }',
@@ -17,10 +17,10 @@ test.each([
     'fn f() { for (var lane = 0; lane < 2; lane++) { let x = lane; } let y = lane + x; }',
     'fn f(){for(var a=0;a<2;a++){let b=a;}let a=lane+x;}'
   ],
-  ['a parameter named as a type', 'fn f(T: T) -> T { return T; }', 'fn f(a: T)->T{return a;}'],
-  ["the linker's spelling", 'fn f() { var sum: u32; }', 'fn f(){var a: u32;}'],
-  ['a function with a hole', `fn f(x: u32) { ${HOLE}\n x; }`, `fn f(x: u32){ ${HOLE}\nx;}`],
-  ['a function that ends elsewhere', '\n  fn f(x: u32) { x;\n', '\nfn f(x: u32){x;\n']
+  ['a parameter named as a type', 'fn f(T: T) -> T { return T; }', 'fn f(a:T)->T{return a;}'],
+  ['a declared type', 'fn f() { var sum: u32; }', 'fn f(){var a:u32;}'],
+  ['a function with a hole', `fn f(x: u32) { ${HOLE}\n x; }`, `fn f(x:u32){ ${HOLE}\nx;}`],
+  ['a function that ends elsewhere', '\n  fn f(x: u32) { x;\n', '\nfn f(x:u32){x;\n']
 ])('minifying WGSL minds %s', (_, source, expected) => {
   expect(minifyWGSL(source)).toBe(expected);
 });

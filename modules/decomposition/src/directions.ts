@@ -1,34 +1,34 @@
-import {Vector3} from '@math.gl/core';
+import {cross, dot, type Point} from './vectors.js';
 
 const GOLDEN = (1 + Math.sqrt(5)) / 2;
 
 const CORNERS = [0, 1, 2].flatMap(turn =>
   [-1, 1].flatMap(a =>
-    [-GOLDEN, GOLDEN].map(b => new Vector3([0, 1, 2].map(axis => [0, a, b][(axis + turn) % 3])))
+    [-GOLDEN, GOLDEN].map(b => [0, 1, 2].map(axis => [0, a, b][(axis + turn) % 3]))
   )
 );
 
 /** The icosahedron's faces, outward: three mutual neighbours, each turning order taken once. */
 const FACES = CORNERS.flatMap((a, i) =>
   CORNERS.slice(i + 1).flatMap(b => CORNERS.slice(i + 1).map(c => [a, b, c]))
-).filter(
-  ([a, b, c]) =>
-    [a.distance(b), b.distance(c), c.distance(a)].every(side => Math.abs(side - 2) < 1e-9) &&
-    a.clone().cross(b).dot(c) > 0
-);
+).filter(([a, b, c]) => Math.min(dot(a, b), dot(b, c), dot(c, a)) > 0 && dot(cross(a, b), c) > 0);
 
 /** Numbers unit vectors so that 2k is along axis k and 2k + 1 is against it. */
-function numberDirection(axes: Vector3[], face: Vector3[], weights: number[]): number {
-  const direction = face
-    .reduce((sum, corner, index) => sum.addScaledVector(corner, weights[index]), new Vector3())
-    .normalize();
-  const known = axes.findIndex(axis => Math.abs(axis.dot(direction)) > 1 - 1e-9);
+function numberDirection(axes: Point[], face: Point[], weights: number[]): number {
+  const sum = [0, 1, 2].map(axis =>
+    dot(
+      weights,
+      face.map(corner => corner[axis])
+    )
+  );
+  const direction = sum.map(value => value / Math.hypot(...sum));
+  const known = axes.findIndex(axis => Math.abs(dot(axis, direction)) > 1 - 1e-9);
   if (known < 0) return 2 * (axes.push(direction) - 1);
-  return 2 * known + Number(axes[known].dot(direction) < 0);
+  return 2 * known + Number(dot(axes[known], direction) < 0);
 }
 
 function createIcosphere(frequency: number): {axes: Float32Array; triangles: Uint32Array} {
-  const axes: Vector3[] = [];
+  const axes: Point[] = [];
   const triangles: number[] = [];
   for (const face of FACES) {
     const at = (u: number, v: number): number =>
@@ -44,7 +44,7 @@ function createIcosphere(frequency: number): {axes: Float32Array; triangles: Uin
 }
 
 function createSymmetryAxes(): Float32Array {
-  const axes: Vector3[] = [];
+  const axes: Point[] = [];
   for (const face of FACES) {
     for (let corners = 1; corners < 8; corners++) {
       numberDirection(axes, face, [corners & 1, (corners >> 1) & 1, corners >> 2]);

@@ -1,5 +1,6 @@
 import type {DecompositionSettings} from './options.js';
 import type {Hull} from './types.js';
+import {dot, type Point, subtract} from './vectors.js';
 
 /** Says how a hull breaks one limit, if it does. */
 type Limit = (hull: Hull) => string | false;
@@ -8,11 +9,6 @@ type Preset = {
   settings: Pick<DecompositionSettings, 'maxVertices' | 'minThickness' | 'maxSlenderness'>;
   limits: Limit[];
 };
-
-type Point = number[];
-
-const dot = (a: Point, b: Point): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-const subtract = (a: Point, b: Point): Point => a.map((value, axis) => value - b[axis]);
 
 function getRows(values: Float32Array, size: number): Point[] {
   return Array.from({length: values.length / size}, (_, row) => [

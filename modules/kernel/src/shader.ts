@@ -35,7 +35,7 @@ function splitFunctions(source: string): {declarations: string; functions: Map<s
     }
     if (functions.has(match[1])) throw new Error(`WGSL function ${match[1]} is defined twice`);
     // Dawn on lavapipe zeroes a variable with no initialiser only on a loop's first pass.
-    const body = code.slice(match.index, end).replace(/\bvar (\w+): ([^=;]+);/g, 'var $1 = $2();');
+    const body = code.slice(match.index, end).replace(/\bvar (\w+):([^=;]+);/g, 'var $1 = $2();');
     functions.set(match[1], body);
   }
   return {declarations: (declarations + code.slice(end)).replace(/\n\s*\n/g, '\n'), functions};

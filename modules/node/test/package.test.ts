@@ -202,9 +202,7 @@ test('the main entry point has nothing of Node', async () => {
   const {text, folders} = await measure('*');
   expect(text).not.toMatch(/\bnode:[a-z]+["/]|\bprocess\.|\brequire\(/);
   expect(
-    folders.filter(
-      folder => !/^(kernel|primitives|points|decomposition|proxies|@math\.gl)\b/.test(folder)
-    )
+    folders.filter(folder => !/^(kernel|primitives|points|decomposition|proxies)\b/.test(folder))
   ).toEqual([]);
 });
 
