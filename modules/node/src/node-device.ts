@@ -1,6 +1,7 @@
 import type {Device, DeviceProps} from '@luma.gl/core';
 import {WebGPUDevice} from '@luma.gl/webgpu';
 import {ADAPTER_OPTIONS, getDawn} from './dawn.js';
+import {napWhileBusy} from './nap.js';
 
 export type NodeDeviceOptions = {
   /** Part of the adapter's name, in its own case. Default: the high-performance GPU. */
@@ -33,7 +34,9 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
     requiredLimits: limits === 'max' ? copyLimits(adapter.limits) : {}
   });
   const props: DeviceProps = {debug: false, featureLevel: limits, ...(onError && {onError})};
-  return new WebGPUDevice(props, handle, adapter, adapter.info);
+  const device = new WebGPUDevice(props, handle, adapter, adapter.info);
+  if (device.info.gpuType === 'cpu') napWhileBusy(handle.queue);
+  return device;
 }
 
 /** Names a device's adapter in one line, with whether it is software and its subgroup width. */
