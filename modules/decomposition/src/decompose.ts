@@ -10,6 +10,7 @@ import {covers, getFirstPlan, getNextPlan, type Plan} from './plan.js';
 import type {Decomposition, Mesh} from './types.js';
 
 const {outOfMemory, outOfRounds, outputOverflow, unresolved, empty} = DecompositionStatus;
+const SHORTAGES = outOfMemory | outOfRounds | outputOverflow;
 
 const WARNINGS = [
   [
@@ -46,46 +47,55 @@ function splitBatch(device: Device, meshes: LocalMesh[], options: DecomposeOptio
   return chunks;
 }
 
-/** Runs meshes in one graph, and again in a larger one for as long as something runs out. */
+function runPlan(
+  device: Device,
+  wanted: Plan,
+  meshes: LocalMesh[],
+  options: DecomposeOptions
+): Promise<Outcome> {
+  const uploads = CompiledPlan.getUploads(meshes);
+  return cache.use(
+    device,
+    ({plan}) => covers(plan, wanted),
+    () => CompiledPlan.create(device, wanted),
+    async compiled => {
+      // The GPU is idle until the first submission has been encoded.
+      const dispatches = Math.min(64, Math.ceil(4e6 / wanted.triangles));
+      await compiled.runner.submitInSteps(uploads, {...options, dispatches});
+      return compiled.read(meshes);
+    }
+  );
+}
+
+/** Runs meshes in one graph, and those that run short again in a larger one. */
 async function runChunk(
   device: Device,
   meshes: LocalMesh[],
   options: DecomposeOptions
 ): Promise<PromiseSettledResult<Decomposition>[]> {
-  const uploads = CompiledPlan.getUploads(meshes);
-  const run = (wanted: Plan): Promise<Outcome> =>
-    cache.use(
-      device,
-      ({plan}) => covers(plan, wanted),
-      () => CompiledPlan.create(device, wanted),
-      async compiled => {
-        // The GPU is idle until the first submission has been encoded.
-        const dispatches = Math.min(64, Math.ceil(4e6 / wanted.triangles));
-        await compiled.runner.submitInSteps(uploads, {...options, dispatches});
-        return compiled.read(meshes);
-      }
-    );
-
-  let outcome = await run(getFirstPlan(meshes, readSettings(options)));
+  const outcomes = new Map<LocalMesh, MeshOutcome>();
   let failure: string[] = [];
+  let short = meshes;
+  let plan: Plan | undefined = getFirstPlan(meshes, readSettings(options));
   // Each plan raises a capacity that has a limit, by doubling it or to that limit.
-  while (outcome.meshes.some(({status}) => status & (outOfMemory | outOfRounds | outputOverflow))) {
-    const plan = getNextPlan(outcome.plan, outcome.summary, getMostWork(device));
-    if (!plan) break;
+  while (plan && short.length) {
     try {
-      outcome = await run(plan);
+      const outcome: Outcome = await runPlan(device, plan, short, options);
+      for (const [at, mesh] of short.entries()) outcomes.set(mesh, outcome.meshes[at]);
+      short = short.filter((_, at) => outcome.meshes[at].status & SHORTAGES);
+      plan = getNextPlan(outcome.plan, outcome.summary, getMostWork(device));
     } catch (error) {
-      options.signal?.throwIfAborted();
+      if (options.signal?.aborted || !outcomes.size) throw error;
       failure = [`A larger run failed: ${(error as Error).message}`];
       break;
     }
   }
-  const results = outcome.meshes.map(mesh => settle(mesh, failure, options.engine));
-  for (const [index, {status}] of outcome.meshes.entries()) {
+  const results: PromiseSettledResult<Decomposition>[] = [];
+  for (const [mesh, outcome] of outcomes) {
     // Alone, a mesh has all the room that there is.
-    if (status & outOfMemory && meshes.length > 1) {
-      [results[index]] = await runChunk(device, [meshes[index]], options);
-    }
+    if (outcome.status & outOfMemory && meshes.length > 1) {
+      results.push(...(await runChunk(device, [mesh], options)));
+    } else results.push(settle(outcome, failure, options.engine));
   }
   return results;
 }

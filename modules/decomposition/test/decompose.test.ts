@@ -18,6 +18,7 @@ import {
 } from '../../../test/support/shapes.js';
 import {pegBoard, staircase} from '../../../test/support/solids.js';
 import {createNodeDevice} from '../../node/src/index.js';
+import {CompiledPlan} from '../src/compiled-plan.js';
 import {decompose, decomposeBatch} from '../src/index.js';
 
 const FAST = {effort: 'fast'};
@@ -132,10 +133,21 @@ describe('decompose', () => {
     expect(Math.max(...gaps)).toBeLessThan(1e-5);
   });
 
-  test('runs again with more room', async () => {
-    const mesh = cells([27, 27, 21], (...cell) => cell.every(c => c % 2 === 0));
-    const {hulls, warnings} = await run(mesh);
-    expect([hulls.length, warnings]).toEqual([14 * 14 * 11, []]);
+  test('runs again with more room, but only the meshes that ran short', async () => {
+    const mesh = cells([29, 29, 23], (...cell) => cell.every(c => c % 2 === 0));
+    const uploads = vi.spyOn(CompiledPlan, 'getUploads');
+    // A new seed is a new graph, with no room to spare.
+    const options = {...FAST, seed: 7};
+    const [first, second] = await decomposeBatch(
+      context.device,
+      [box(), mesh].map(toTypedMesh),
+      options
+    );
+    const counts = uploads.mock.calls.map(([meshes]) => meshes.length);
+    uploads.mockRestore();
+    expect(counts.slice(0, 2)).toEqual([2, 1]);
+    expect([second.value.hulls.length, second.value.warnings]).toEqual([15 * 15 * 12, []]);
+    expect(first.value).toEqual(await run(box(), options));
   });
 
   test('a mesh gives the same alone, in a batch beside bad ones, and in calls that overlap', async () => {

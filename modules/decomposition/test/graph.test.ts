@@ -106,6 +106,19 @@ describe('GPUConvexDecomposition', () => {
     batch.harness.destroy();
   });
 
+  test("a mesh with a clean status is untouched by the others' shortage", async () => {
+    const meshes = [ELL, RING, CUP, rippledTorus(600), box()];
+    const roomy = (await createBatch(context.device).run(meshes)).results;
+    for (const props of [{workCapacity: 9000}, {partCapacity: 288}, {rounds: 4}, {hullRows: 20}]) {
+      const batch = createBatch(context.device, props);
+      const {results} = await batch.run(meshes);
+      batch.harness.destroy();
+      const isClean = (_, index) => results[index].status === 0;
+      expect([results.some(isClean), results.every(isClean)]).toEqual([true, false]);
+      expect(results.filter(isClean)).toEqual(roomy.filter(isClean));
+    }
+  });
+
   test('the needed sizes are enough', async () => {
     const meshes = [CUP, ELL];
     const {summary, results} = await createBatch(context.device).run(meshes);
