@@ -6,6 +6,7 @@ const BENCHMARKS = {
   decomposition: () => import('./decomposition.js'),
   'data-set': () => import('./data-set.js'),
   delaunay: () => import('./delaunay.js'),
+  'no-gpu': () => import('./no-gpu.js'),
   'per-frame': () => import('./per-frame.js'),
   points: () => import('./points.js'),
   primitives: () => import('./primitives.js'),
