@@ -85,7 +85,8 @@ async function runChunk(
       short = short.filter((_, at) => outcome.meshes[at].status & SHORTAGES);
       plan = getNextPlan(outcome.plan, outcome.summary, getMostWork(device));
     } catch (error) {
-      if (options.signal?.aborted || !outcomes.size) throw error;
+      if (!outcomes.size) throw error;
+      options.signal?.throwIfAborted();
       failure = [`A larger run failed: ${(error as Error).message}`];
       break;
     }
