@@ -51,6 +51,12 @@ export function createScene(side, trianglesEach) {
   return {positions, indices};
 }
 
+export function listMeshFiles(directory) {
+  return readdirSync(directory)
+    .filter(file => MESH_EXTENSIONS.includes(extname(file).toLowerCase()))
+    .sort();
+}
+
 /** The meshes of a folder, or with none given some generated ones, as [name, mesh]. */
 export async function* loadMeshes(directory) {
   if (!directory) {
@@ -60,8 +66,7 @@ export async function* loadMeshes(directory) {
       yield [`ripples-${size}`, toTypedMesh(rippledTorus(size))];
     return;
   }
-  for (const file of readdirSync(directory).sort()) {
-    if (!MESH_EXTENSIONS.includes(extname(file).toLowerCase())) continue;
+  for (const file of listMeshFiles(directory)) {
     yield [parse(file).name, await readMesh(readFileSync(join(directory, file)), file)];
   }
 }

@@ -1,11 +1,11 @@
 // The whole command in a process of its own, beside CoACD's on the same files.
 import {spawnSync} from 'node:child_process';
-import {mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
-import {extname, join} from 'node:path';
-import {MESH_EXTENSIONS, writeOBJ} from '../../modules/io/src/index.js';
+import {join} from 'node:path';
+import {writeOBJ} from '../../modules/io/src/index.js';
 import {median, printRow} from './measure.js';
-import {createRing} from './meshes.js';
+import {createRing, listMeshFiles} from './meshes.js';
 
 /** Seconds that a program takes to succeed. */
 function timeProgram(program, args, env = {}) {
@@ -42,16 +42,13 @@ export function run(device, directory, {runs}) {
         MESA_SHADER_CACHE_DIR: join(folder, 'shaders')
       });
     const [cold, ...cached] = Array.from({length: runs + 1}, command);
-    const written = readdirSync(output).filter(file => extname(file) === '.obj');
-    const hulls = countHulls(written.map(file => join(output, file)));
+    const hulls = countHulls(listMeshFiles(output).map(file => join(output, file)));
     printRow('', ['seconds', 'hulls']);
     printRow('first run', [cold.toFixed(1), hulls]);
     printRow('shaders cached', [median(cached).toFixed(1), hulls]);
 
     if (spawnSync('coacd', ['--help']).error) return console.log('coacd is not on the PATH');
-    const files = readdirSync(input).filter(file =>
-      MESH_EXTENSIONS.includes(extname(file).toLowerCase())
-    );
+    const files = listMeshFiles(input);
     const results = files.map((_, index) => join(folder, `coacd-${index}.obj`));
     const seconds = files
       .map((file, index) => timeProgram('coacd', ['-i', join(input, file), '-o', results[index]]))
