@@ -5,21 +5,39 @@ import {readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {globSync} from 'tinyglobby';
 import {type ESTree, parseSync, Visitor} from 'vite';
-import {HOLE, minifyWGSL} from './minify-wgsl.js';
+import {HOLE, minifyWGSL, shortenGlobals} from './minify-wgsl.js';
 
-function minifyTemplates(path: string): void {
-  let code = readFileSync(path, 'utf8');
-  const edits: {start: number; end: number; text: string}[] = [];
+/** The marked templates of a module, each as the stretches of text between its interpolations. */
+function findTemplates(path: string, code: string): ESTree.TemplateElement[][] {
+  const templates: ESTree.TemplateElement[][] = [];
   const TemplateLiteral = ({start, quasis}: ESTree.TemplateLiteral): void => {
-    if (!code.slice(0, start).trimEnd().endsWith('/* wgsl */')) return;
-    const texts = minifyWGSL(quasis.map(({value}) => value.raw).join(HOLE)).split(HOLE);
-    edits.push(...quasis.map(({start, end}, at) => ({start, end, text: texts[at]})));
+    if (code.slice(0, start).trimEnd().endsWith('/* wgsl */')) templates.push(quasis);
   };
-  new Visitor({TemplateLiteral}).visit(parseSync(path, code).program);
-  for (const {start, end, text} of edits.sort((a, b) => b.start - a.start)) {
-    code = code.slice(0, start) + text + code.slice(end);
-  }
-  writeFileSync(path, code);
+  if (path.endsWith('.wgsl.js'))
+    new Visitor({TemplateLiteral}).visit(parseSync(path, code).program);
+  return templates;
+}
+
+function getSource(template: ESTree.TemplateElement[]): string {
+  return template.map(({value}) => value.raw).join(HOLE);
+}
+
+function readModule(path: string) {
+  const code = readFileSync(path, 'utf8');
+  const templates = findTemplates(path, code);
+  /** The module's code, with each template's source changed. */
+  const rewrite = (change: (source: string) => string): string =>
+    templates
+      .flatMap(template => {
+        const texts = change(getSource(template)).split(HOLE);
+        return template.map(({start, end}, at) => ({start, end, text: texts[at] ?? ''}));
+      })
+      .sort((a, b) => b.start - a.start)
+      .reduce(
+        (result, {start, end, text}) => result.slice(0, start) + text + result.slice(end),
+        code
+      );
+  return {path, sources: templates.map(getSource), rewrite};
 }
 
 const dist = join(process.argv[2] ?? '.', 'dist');
@@ -27,4 +45,19 @@ const dist = join(process.argv[2] ?? '.', 'dist');
 rmSync(dist, {recursive: true, force: true});
 const tsc = ['node_modules/typescript/bin/tsc', '--outDir', dist];
 if (spawnSync(process.execPath, tsc, {stdio: 'inherit'}).status !== 0) process.exit(1);
-for (const path of globSync('**/*.wgsl.js', {cwd: dist, absolute: true})) minifyTemplates(path);
+
+const modules = globSync('**/*.js', {cwd: dist, absolute: true}).sort().map(readModule);
+// Users paste these into their own shaders, so every name in them stays.
+const pasted = ['heap/heap', 'triangle-bvh/triangle-distance'].map(name =>
+  readFileSync(join(dist, `primitives/src/${name}.wgsl.js`), 'utf8')
+);
+const globals = shortenGlobals(
+  modules.flatMap(({sources}) => sources),
+  [...pasted, ...modules.map(({rewrite}) => rewrite(() => ''))].join('\n')
+);
+for (const {path, rewrite} of modules) {
+  writeFileSync(
+    path,
+    rewrite(source => minifyWGSL(source, globals))
+  );
+}

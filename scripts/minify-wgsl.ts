@@ -1,5 +1,5 @@
 // The shaders are fragments that are joined at run time, which no WGSL minifier takes. So this
-// changes only what cannot be seen from outside a fragment: comments, spaces and local names.
+// changes only what no other code can see: comments, spaces, and names that only WGSL mentions.
 
 /** Stands for an interpolation, which may hold any text. */
 export const HOLE = '\0';
@@ -72,12 +72,40 @@ function shortenGap(previous: string, {gap, text}: Token): string {
   return /^(\w\w|[-+*/%&|^<>=!]{2})$/.test(previous.slice(-1) + text[0]) ? ' ' : '';
 }
 
-export function minifyWGSL(source: string): string {
+/**
+ * Short names for what the sources declare and `outside` never mentions. Only a name with a capital
+ * is taken, so none can also stand for a type or a builtin such as `length`.
+ */
+export function shortenGlobals(sources: string[], outside: string): Map<string, string> {
+  const code = sources.join('\n').replace(COMMENT, ' ');
+  const find = (pattern: RegExp): string[] => [...code.matchAll(pattern)].map(match => match[1]);
+  // The linker looks for names that start with "subgroup".
+  const kept = new Set([...outside.split(/\W+/), ...find(/\.(\w+)/g), ...find(/(subgroup\w*)/g)]);
+  // An interpolation may complete a name.
+  const starts = find(new RegExp(`(\\w+)${HOLE}`, 'g'));
+  const ends = find(new RegExp(`${HOLE}(\\w+)`, 'g'));
+  const isPrivate = (name: string): boolean =>
+    /[A-Z]/.test(name) &&
+    !kept.has(name) &&
+    !starts.some(start => name.startsWith(start)) &&
+    !ends.some(end => name.endsWith(end));
+  const declared = new Set(find(/\b(?:fn|const|struct|var<\w+>) (\w+)/g).filter(isPrivate));
+  const taken = new Set([...kept, ...code.split(/\W+/)]);
+  const free = LETTERS.slice(26)
+    .flatMap(capital => LETTERS.map(letter => capital + letter))
+    .filter(name => !taken.has(name));
+  return new Map([...declared].map((name, at) => [name, free[at] ?? name]));
+}
+
+export function minifyWGSL(source: string, globals?: ReadonlyMap<string, string>): string {
   const code = source.replace(COMMENT, comment => {
     if (comment.includes(HOLE)) throw new Error(`A WGSL comment is interpolated: ${comment}`);
     return ' ';
   });
-  const tokens = [...code.matchAll(TOKEN)].map(([, gap, text]) => ({gap, text}));
+  const tokens = [...code.matchAll(TOKEN)].map(([, gap, text]) => ({
+    gap,
+    text: globals?.get(text) ?? text
+  }));
   for (const [at, {text}] of tokens.entries()) {
     if (text === 'fn') shortenLocals(readFunction(tokens, at));
   }

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {HOLE, minifyWGSL} from '../scripts/minify-wgsl.js';
+import {HOLE, minifyWGSL, shortenGlobals} from '../scripts/minify-wgsl.js';
 
 test.each([
   ['comments', 'const A = 1u; // one\nconst/* two */B = 2u;', 'const A=1u;const B=2u;'],
@@ -27,4 +27,24 @@ test.each([
 
 test('a comment that would swallow an interpolation is refused', () => {
   expect(() => minifyWGSL(`// ${HOLE}`)).toThrow('interpolated');
+});
+
+test('a private name is shortened alike in every source, to one that is not in use', () => {
+  const sources = ['const MOST_ROWS = 1; fn getRow() { Aa(); }', 'x = getRow() + MOST_ROWS;'];
+  const globals = shortenGlobals(sources, 'Ab');
+  expect(sources.map(source => minifyWGSL(source, globals))).toEqual([
+    'const Ac=1;fn Ad(){Aa();}',
+    'x=Ad()+Ac;'
+  ]);
+});
+
+test.each([
+  ['host code mentions', 'fn getRow() {}', "steps: ['getRow']"],
+  ['is also a member', 'fn rowCount() { params.rowCount; }', ''],
+  ['an interpolation may start', `fn firstRows() {} ${HOLE}Rows();`, ''],
+  ['an interpolation may end', `fn getLeft() {} get${HOLE}();`, ''],
+  ['has no capital', 'fn step() {}', ''],
+  ['asks for subgroups', 'var<private> subgroupWidth: u32;', '']
+])('a name is kept that %s', (_, source, outside) => {
+  expect(shortenGlobals([source], outside).size).toBe(0);
 });

@@ -21,6 +21,7 @@ import {afterAll, beforeAll, expect, onTestFinished, test} from 'vitest';
 import {name, version} from '../../../package.json';
 import {findChromium} from '../../../scripts/chromium.js';
 import {torus} from '../../../test/support/shapes.js';
+import {GPUHeap, TRIANGLE_DISTANCE_SOURCE} from '../../index.js';
 import {exportGLTF} from '../../io/test/gltf-samples.js';
 import {SOLID} from '../../io/test/samples.js';
 import {createFolder, listFiles, ROOT, runNode, runStart} from './workspace.js';
@@ -106,6 +107,16 @@ test('the command, with its minified shaders, writes the bytes that the source d
   const hulls = readFileSync(join(app, 'hulls.obj'), 'utf8');
   expect(hulls).toContain('o hull_3\n');
   expect(hulls).toBe(readFileSync(join(app, 'source.obj'), 'utf8'));
+});
+
+test('the WGSL that users paste declares the names that its source does', () => {
+  write({
+    'paste.js': `import {GPUHeap, TRIANGLE_DISTANCE_SOURCE} from 'luma-convex';
+      console.log(GPUHeap.getShaderSource({group: 0, binding: 0}), TRIANGLE_DISTANCE_SOURCE);`
+  });
+  const listNames = code => code.match(/\bfn \w+|\bconst [A-Z_]+\b/g);
+  const source = GPUHeap.getShaderSource({group: 0, binding: 0}) + TRIANGLE_DISTANCE_SOURCE;
+  expect(listNames(run('node paste.js', app))).toEqual(listNames(source));
 });
 
 test("the command's file threads start", () => {
