@@ -80,12 +80,8 @@ export class CompiledPlan {
       vertexEnd += positions.length / 3;
       triangleEnd += indices.length / 3;
     });
-    const positions = new Float32Array(3 * vertexEnd);
-    const triangles = new Uint32Array(3 * triangleEnd);
-    meshes.forEach((mesh, index) => {
-      positions.set(mesh.positions, 3 * rows[4 * index]);
-      triangles.set(mesh.indices, 3 * rows[4 * index + 2]);
-    });
+    const positions = meshes.map(mesh => mesh.positions);
+    const triangles = meshes.map(mesh => mesh.indices);
     const count = Uint32Array.of(meshes.length);
     return {positions, triangles, meshes: rows, count, summary: DecompositionSummary.encode([{}])};
   }

@@ -30,24 +30,32 @@ function validateArrays({positions, indices}: Mesh): void {
   }
 }
 
-/** The bounds of the vertices that triangles use. Names the first one that is bad. */
+/** The bounds of the vertices that triangles use. Names one that is bad. */
 function getBounds({positions}: Mesh, indices: Uint32Array): {low: number[]; high: number[]} {
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
+  const isUsed = new Uint8Array(positions.length / 3);
   for (let corner = 0; corner < indices.length; corner++) {
     const vertex = indices[corner];
-    if (3 * vertex >= positions.length) {
+    if (vertex >= isUsed.length) {
       throw new RangeError(
         `Triangle ${Math.floor(corner / 3)} uses vertex ${vertex}, ` +
-          `but the mesh has ${positions.length / 3} vertices`
+          `but the mesh has ${isUsed.length} vertices`
       );
     }
-    for (let axis = 0; axis < 3; axis++) {
+    isUsed[vertex] = 1;
+  }
+  const [low, high]: number[][] = [[], []];
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let most = -Infinity;
+    for (let vertex = 0; vertex < isUsed.length; vertex++) {
+      if (!isUsed[vertex]) continue;
       const value = positions[3 * vertex + axis];
       if (!Number.isFinite(value)) throw new RangeError(`Vertex ${vertex} is not finite: ${value}`);
-      if (value < low[axis]) low[axis] = value;
-      if (value > high[axis]) high[axis] = value;
+      if (value < least) least = value;
+      if (value > most) most = value;
     }
+    low.push(least);
+    high.push(most);
   }
   return {low, high};
 }
@@ -76,8 +84,8 @@ export function localize(mesh: Mesh, tolerance?: number): LocalMesh {
   const isFar = center.some(value => Math.abs(value) > 4 * side);
   const [x, y, z] = isFar ? center : [0, 0, 0];
   const origin: Decomposition['origin'] = [x, y, z];
-  const positions = new Float32Array(mesh.positions.length);
-  for (let index = 0; index < positions.length; index++) {
+  const positions = new Float32Array(mesh.positions);
+  for (let index = 0; isFar && index < positions.length; index++) {
     positions[index] = mesh.positions[index] - origin[index % 3];
   }
   return {positions, indices, longestSide: side, origin};

@@ -10,7 +10,8 @@ import {compileShaders} from './pass.js';
 import {getRowWords} from './program.js';
 import type {Layout, LayoutViews} from './scratch.js';
 
-export type Uploads<L extends Layout> = {[Name in keyof L]?: ArrayBufferView};
+/** Several arrays go end to end. */
+export type Uploads<L extends Layout> = {[Name in keyof L]?: ArrayBufferView | ArrayBufferView[]};
 
 export type Pace = {
   /** Most dispatches in one submission, unless a single node has more. */
@@ -24,10 +25,14 @@ const UPLOAD_BYTES = 2 ** 21;
 const STEPS_AHEAD = 8;
 const PAGE_BYTES = 4096;
 
-function upload(target: Buffer, {buffer, byteOffset, byteLength}: ArrayBufferView): void {
-  for (let start = 0; start < byteLength; start += UPLOAD_BYTES) {
-    const size = Math.min(UPLOAD_BYTES, byteLength - start);
-    target.write(new Uint8Array(buffer, byteOffset + start, size), start);
+function upload(target: Buffer, arrays: ArrayBufferView[]): void {
+  let end = 0;
+  for (const {buffer, byteOffset, byteLength} of arrays) {
+    for (let start = 0; start < byteLength; start += UPLOAD_BYTES) {
+      const size = Math.min(UPLOAD_BYTES, byteLength - start);
+      target.write(new Uint8Array(buffer, byteOffset + start, size), end);
+      end += size;
+    }
   }
 }
 
@@ -147,7 +152,7 @@ export class Runner<L extends Layout = Layout> {
   ): Promise<Result> {
     return catchGPUErrors(this.device, () => {
       for (const [name, data] of Object.entries(uploads)) {
-        if (data) upload(this.#buffers.get(name) as Buffer, data);
+        if (data) upload(this.#buffers.get(name) as Buffer, [data].flat());
       }
       const encoder = this.device.createCommandEncoder({timeProfilingQuerySet});
       const result = encode(encoder);
