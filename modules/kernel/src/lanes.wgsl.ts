@@ -110,11 +110,14 @@ fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
   lanePartials[lane + run] = value;
   workgroupBarrier();
   if (lane < LANE_RUNS) {
+    // Every load comes before the first store, which it might otherwise have to wait for.
+    var sums: array<u32, LANE_RUN>;
     var sum = 0u;
     for (var i = 0u; i < LANE_RUN; i++) {
       sum += lanePartials[lane * (LANE_RUN + 1u) + i];
-      lanePartials[lane * (LANE_RUN + 1u) + i] = sum;
+      sums[i] = sum;
     }
+    for (var i = 0u; i < LANE_RUN; i++) { lanePartials[lane * (LANE_RUN + 1u) + i] = sums[i]; }
   }
   workgroupBarrier();
   if (lane == 0u) {

@@ -11,15 +11,12 @@ const UNOWNED = 0u;
 fn nominate(home: u32) -> u32 {
   let claim = claimOf(home);
   if (claim == NO_CLAIM || isFree(home)) { return UNOWNED; }
-  if (home < HELD) { apexesHeld[home] = gridPoint(claimedPoint(claim)); }
+  if (home < HELD) { apexesHeld[home].position = gridPoint(claimedPoint(claim)); }
   return (max(1u, claim >> 25u) << 25u) | (reverseBits(home) >> 7u) | 1u;
 }
 fn homeOf(owner: u32) -> u32 { return reverseBits((owner >> 1u) << 8u); }
 fn apexOf(owner: u32) -> u32 { return claimedPoint(claimOf(homeOf(owner))); }
-fn apexAt(owner: u32) -> vec3f {
-  if (homeOf(owner) < HELD) { return apexesHeld[homeOf(owner)]; }
-  return gridPoint(apexOf(owner));
-}
+fn homesOf(owners: vec3u) -> vec3u { return reverseBits((owners >> vec3u(1u)) << vec3u(8u)); }
 
 // Time passes in ticks. A tick reads one side of the owners and writes the other, and a loss counts
 // only from the next tick, so no order of lanes changes the result.
@@ -28,48 +25,58 @@ var<private> firstTick: u32;
 
 fn ownerOf(face: u32) -> u32 { return ownersAt(2u * face + (tick & 1u)); }
 fn spareOwnerRow(face: u32) -> u32 { return 2u * face + (~tick & 1u); }
-fn ownersAround(face: u32) -> vec3u {
-  let neighbours = twinsOf(face) / 3u;
-  return vec3u(ownerOf(neighbours.x), ownerOf(neighbours.y), ownerOf(neighbours.z));
-}
+fn ownersAcross(twins: vec3u) -> vec3u { return ownersAtEach(twins / 3u * 2u + (tick & 1u)); }
 
 fn isStanding(owner: u32) -> bool {
-  return owner != UNOWNED && lossesAt(homeOf(owner)) - firstTick >= tick - firstTick;
+  return (owner != UNOWNED) & (lossAt(homeOf(owner)) - firstTick >= tick - firstTick);
+}
+fn areStanding(apexes: Apexes) -> vec3<bool> {
+  return apexes.losses - firstTick >= vec3u(tick - firstTick);
 }
 
 /** Returns a face's next owner, after the points that have just reached its neighbours. */
 fn contest(face: u32) -> u32 {
-  if (isFree(face)) { return UNOWNED; }
-  let rivals = ownersAround(face);
+  let isLive = !isFree(face);
+  let rivals = ownersAcross(select(vec3u(), twinsOf(face), isLive));
   var owner = ownerOf(face) & ~1u;
-  if (!isStanding(owner)) { owner = UNOWNED; }
-  let fresh = dot(rivals & vec3u(rivals != vec3u(owner | 1u)), vec3u(1u, 2u, 4u));
-  for (var left = fresh; left != 0u; left &= left - 1u) {
-    let rival = select(select(rivals.z, rivals.y, (left & 2u) != 0u), rivals.x, (left & 1u) != 0u);
-    if (rival == owner || !isStanding(rival) || heightAbove(face, apexAt(rival)) <= 0.0) {
-      continue;
-    }
-    if (owner != UNOWNED) { lossesPut(homeOf(min(owner, rival)), tick); }
-    owner = max(owner, rival);
+  owner = select(UNOWNED, owner, isLive & isStanding(owner));
+  var tried = ((rivals & vec3u(1u)) == vec3u(1u)) & (rivals != vec3u(owner | 1u)) & vec3(isLive);
+  if (!any(tried)) { return owner; }
+
+  let apexes = apexesAt(homesOf(rivals));
+  let plane = planesAt(face);
+  var heights = plane.xyz * apexes.positions - plane.w;
+  tried &= areStanding(apexes);
+  let doubts = dot(vec3u(tried & (abs(heights) <= vec3f(HEIGHT_ERROR))), vec3u(1u, 2u, 4u));
+  for (var left = doubts; left != 0u; left &= left - 1u) {
+    let lowest = vec3u(left & ~(left - 1u)) == vec3u(1u, 2u, 4u);
+    let height = sureHeight(0.0, cornersOf(face), apexes.positions * vec3f(lowest));
+    heights = select(heights, vec3f(height), lowest);
   }
-  return owner;
+  let claimants = vec4u(select(vec3u(), rivals, tried & (heights > vec3f())), owner);
+  let winner = max(max(claimants.x, claimants.y), max(claimants.z, claimants.w));
+  for (var i = 0u; i < 4u; i++) {
+    if (claimants[i] - 1u < winner - 1u) { setLoss(homeOf(claimants[i]), tick); }
+  }
+  return winner;
 }
 
 /** A point waits unless each higher neighbour is surely below its cones, rounding and all. */
 fn checkSeams(face: u32, owner: u32) {
-  var rivals = ownersAround(face);
-  for (var edge = 3u * face; edge < 3u * face + 3u; edge++) {
-    if (rivals.x > owner && isStanding(rivals.x)) {
-      let start = gridPoint(cornersAt(edge));
-      let u = gridPoint(cornersAt(nextEdge(edge))) - start;
-      let v = apexAt(owner) - start;
-      let w = apexAt(rivals.x) - start;
-      if (dot(cross(u, v), w) >= -2e-6 * length(u) * length(v) * length(w)) {
-        lossesPut(homeOf(owner), tick);
-      }
-    }
-    rivals = rivals.yzx;
+  let rivals = ownersAcross(twinsOf(face));
+  if (all(rivals <= vec3u(owner))) { return; }
+  let apexes = apexesAt(homesOf(rivals));
+  let own = apexesAt(vec3u(homeOf(owner))).positions[0];
+  let corners = cornersOf(face);
+  let points = mat3x3f(gridPoint(corners.x), gridPoint(corners.y), gridPoint(corners.z));
+  var folds: vec3<bool>;
+  for (var i = 0u; i < 3u; i++) {
+    let u = points[(i + 1u) % 3u] - points[i];
+    let v = own - points[i];
+    let w = apexes.positions[i] - points[i];
+    folds[i] = dot(cross(u, v), w) >= -2e-6 * length(u) * length(v) * length(w);
   }
+  if (any(folds & (rivals > vec3u(owner)) & areStanding(apexes))) { setLoss(homeOf(owner), tick); }
 }
 
 /** Returns false if no point is left outside. */

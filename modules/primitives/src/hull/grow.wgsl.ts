@@ -12,15 +12,17 @@ fn slotAt(slots: Slots, index: u32) -> u32 {
 
 /** horizon has a bit per edge to cone. first counts the faces (made, freed) before this one. */
 fn replaceFace(face: u32, apex: u32, horizon: u32, slots: Slots, first: vec2u) {
+  let corners = cornersOf(face);
+  let twins = twinsOf(face);
   var made = first.x;
   for (var edges = horizon; edges != 0u; edges &= edges - 1u) {
-    let edge = 3u * face + firstTrailingBit(edges);
+    let lowest = vec3u(vec3u(edges & ~(edges - 1u)) == vec3u(1u, 2u, 4u));
+    let edge = 3u * face + dot(lowest, vec3u(0u, 1u, 2u));
     let cone = slotAt(slots, made);
     made++;
-    setCorners(cone, vec3u(cornersAt(edge), cornersAt(nextEdge(edge)), apex));
-    twinsPut(3u * cone, twinsAt(edge));
+    cornersPutEach(cone, vec3u(dot(lowest, corners), dot(lowest, corners.yzx), apex));
     // Until finishCones, the cone and the edge that it stands on point at each other.
-    twinsPut(3u * cone + 1u, edge);
+    twinsPutEach(cone, vec3u(dot(lowest, twins), edge, 0u));
     twinsPut(edge, HORIZON | cone);
   }
   cornersPut(3u * face, NONE);
@@ -38,7 +40,9 @@ fn replaceFaces(slots: Slots) -> vec2u {
     if (face < slots.end) { owner = ownerOf(face); }
     let replaced = isStanding(owner);
     var horizon = 0u;
-    if (replaced) { horizon = dot(vec3u(ownersAround(face) != vec3u(owner)), vec3u(1u, 2u, 4u)); }
+    if (replaced) {
+      horizon = dot(vec3u(ownersAcross(twinsOf(face)) != vec3u(owner)), vec3u(1u, 2u, 4u));
+    }
     var total: u32;
     let before = groupScan(countOneBits(horizon) | (u32(replaced) << 16u), &total);
     let first = done + vec2u(before & 0xffffu, before >> 16u);

@@ -15,14 +15,13 @@ fn claimedPoint(claim: u32) -> u32 { return cloudSize - (claim & pointMask()); }
 struct Sighting { face: u32, height: f32 }
 
 fn higher(best: Sighting, face: u32, height: f32) -> Sighting {
-  let wins = height > best.height || (height == best.height && face < best.face);
+  let wins = (height > best.height) | ((height == best.height) & (face < best.face));
   return Sighting(select(best.face, face, wins), max(best.height, height));
 }
 
 /** The next of all faces, or of the cones about one apex. */
 fn faceAfter(face: u32, faces: u32, ofAll: bool) -> u32 {
-  if (ofAll) { return select(face + 1u, 0u, face + 1u == faces); }
-  return twinsAt(3u * face + 1u) / 3u;
+  return select(twinsAt(3u * face + 1u) / 3u, select(face + 1u, 0u, face + 1u == faces), ofAll);
 }
 
 /** For a point that is within rounding or tolerance of the planes. */
@@ -51,8 +50,9 @@ fn sight(position: vec3f, first: u32, faces: u32, ofAll: bool) -> Sighting {
   var best = Sighting(first, -FLOAT_MAX);
   var face = first;
   for (var turn = 0u; turn < faces; turn++) {
+    let next = faceAfter(face, faces, ofAll);
     best = higher(best, face, roughHeight(planesAt(face), position));
-    face = faceAfter(face, faces, ofAll);
+    face = next;
     if (face == first) { break; }
   }
   if (best.height < -HEIGHT_ERROR || best.height > max(HEIGHT_ERROR, tolerance)) { return best; }
@@ -80,16 +80,19 @@ fn placeOutside(picked: u32, admitting: bool, faces: u32) {
     for (; !admitting && i < end; i += LANES) {
       let listed = ahead;
       if (i + LANES < end) { ahead = outside_get(pointBase + i + LANES); }
-      let owner = ownerOf(listed.y);
-      if (!isStanding(owner)) {
-        keepOutside(listed);
-      } else if (listed.x != apexOf(owner)) {
-        row = vec2u(listed.x, ownersAt(spareOwnerRow(homeOf(owner))));
+      if (isFree(listed.y)) {
+        row = listed;
         break;
       }
+      keepOutside(listed);
     }
     if (row.x == NONE) { break; }
-    let best = sight(gridPoint(row.x), row.y, faces, admitting);
+    let position = gridPoint(row.x);
+    if (!admitting) {
+      row.y = ownersAt(spareOwnerRow(homeOf(ownerOf(row.y))));
+      if (row.x == cornersAt(3u * row.y + 2u)) { continue; }
+    }
+    let best = sight(position, row.y, faces, admitting);
     if (best.height <= 0.0) { continue; }
     let height = (bitcast<u32>(clamp(best.height, 0x1p-5f, 0x1p25f)) - (122u << 23u)) << 4u;
     raiseClaim(best.face, (height & ~pointMask()) | (cloudSize - row.x));

@@ -12,8 +12,8 @@ var<private> pointBase: u32;
 var<private> virtualApex: vec3f;
 
 fn gridPoint(point: u32) -> vec3f {
-  if (point == cloudSize) { return virtualApex; }
-  return round(positions_get(cloudStart + point) * gridScale);
+  let position = positions_get(cloudStart + min(point, cloudSize - 1u));
+  return select(round(position * gridScale), virtualApex, point == cloudSize);
 }
 
 // An exact value comes from two cheap ones: wrapping integers give its low bits, and a float

@@ -106,9 +106,9 @@ fn createSimplex() {
       corners = vec3u(base[(lane + 1u) % 3u], base[lane], simplex.w);
       twins = vec3u(9u + lane, 3u * ((lane + 2u) % 3u) + 2u, 3u * ((lane + 1u) % 3u) + 1u);
     }
-    setCorners(lane, corners);
+    cornersPutEach(lane, corners);
     startFace(lane, corners);
-    for (var i = 0u; i < 3u; i++) { twinsPut(3u * lane + i, twins[i]); }
+    twinsPutEach(lane, twins);
   }
   groupSync();
 }
