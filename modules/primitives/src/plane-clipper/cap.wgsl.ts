@@ -89,7 +89,7 @@ fn scanTiles(job: u32) {
   groupSync();
 }
 
-fn buildCap(job: u32, segmentCount: u32) -> u32 {
+fn buildOutline(job: u32, segmentCount: u32) -> u32 {
   openSection(job);
   let scale = gatherSegments(job, segmentCount);
   if (!weldSegments(job, segmentCount, scale)) { return STATUS_NOT_CLOSED; }
@@ -100,10 +100,10 @@ fn buildCap(job: u32, segmentCount: u32) -> u32 {
   if (nodeCount > segmentCount) { labelLoops(nodeCount); }
   let slotCount = layOutPolygons(nodeCount);
   if (lane == 0u) { jobs_capTriangles_set(job, slotCount); }
-  return select(STATUS_FORCED_CAP, STATUS_OK, triangulate(slotCount));
+  return STATUS_OK;
 }
 
-fn cap(group: u32) {
+fn outlineCaps(group: u32) {
   let jobCount = uniformU32(workload_jobs(0u));
   if (group >= jobCount) { return; }
   placeSections(group, jobCount);
@@ -113,9 +113,19 @@ fn cap(group: u32) {
     if (status == STATUS_OK) {
       scanTiles(job);
       let segmentCount = uniformU32(getSegmentCount(job));
-      if (segmentCount > 0u) { status = buildCap(job, segmentCount); }
+      if (segmentCount > 0u) { status = buildOutline(job, segmentCount); }
     }
     if (lane == 0u) { jobs_status_set(job, status); }
+  }
+}
+
+fn fillCaps(group: u32) {
+  let jobCount = uniformU32(workload_jobs(0u));
+  for (var job = group; job < jobCount; job += groupCount()) {
+    let slotCount = uniformU32(select(0u, jobs_capTriangles(job), jobs_status(job) == STATUS_OK));
+    if (slotCount == 0u) { continue; }
+    openSection(job);
+    if (!triangulate(slotCount) && lane == 0u) { jobs_status_set(job, STATUS_FORCED_CAP); }
   }
 }
 `;

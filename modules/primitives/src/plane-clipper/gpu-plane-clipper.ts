@@ -155,7 +155,8 @@ export class GPUPlaneClipper {
         {entry: 'classifyVertices', groups: tiles},
         {entry: 'markLeanings', groups: tiles},
         {entry: 'countPieces', groups: tiles},
-        {entry: 'cap', groups: jobs},
+        {entry: 'outlineCaps', groups: jobs},
+        {entry: 'fillCaps', groups: jobs, lanes: 512},
         {entry: 'pack', groups: 1},
         {entry: 'emit', groups: tiles}
       ]
