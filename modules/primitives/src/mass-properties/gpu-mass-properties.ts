@@ -100,7 +100,7 @@ export class GPUMassProperties {
       operation: 'GPUMassProperties',
       program,
       views: {...views, ...scratch},
-      steps: [{entry: 'integrate', groups: rows}, ...(overlapping ? correction : [])]
+      steps: [{entry: 'integrate', groups: rows, lanes: 512}, ...(overlapping ? correction : [])]
     });
   }
 }

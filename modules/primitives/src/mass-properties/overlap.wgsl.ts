@@ -2,7 +2,7 @@
 export const MASS_OVERLAP = /* wgsl */ `
 const RAYS_PER_SIDE = RAY_TILE_SIDE * RAY_TILES_PER_SIDE;
 const TILES = RAY_TILES_PER_SIDE * RAY_TILES_PER_SIDE;
-const RAYS_PER_LANE = RAY_TILE_SIDE * RAY_TILE_SIDE / LANES;
+const RAYS_PER_LANE = max(1u, RAY_TILE_SIDE * RAY_TILE_SIDE / LANES);
 const GRID = 8388608.0;
 // Rays run along the cross product of these, which is oblique to the usual faces of a model.
 const ACROSS = vec3i(29, -11, -4);
@@ -10,6 +10,7 @@ const UPWARD = vec3i(7, 26, -23);
 // Faces that touch may be found this far out of order.
 const DEPTH_ERROR = 2e-6;
 const KEPT_CROSSINGS = 24u;
+const BATCH = 32u;
 
 /** How far along z a ray has been followed, and the winding number there. */
 struct Ray { depth: f32, winding: i32, kept: u32 }
@@ -113,22 +114,35 @@ fn follow(slot: u32, start: vec2i) -> bool {
   return ray.kept == KEPT_CROSSINGS;
 }
 
+/** Few triangles fall on a tile, so each lane sifts many of them before the lanes meet. */
+fn meetBatch(first: u32, size: u32, start: vec2i) {
+  var falling = 0u;
+  for (var k = 0u; k < BATCH && first + k * LANES < size; k++) {
+    let shadow = castShadow(first + k * LANES, start);
+    falling |= u32(all(shadow.first <= shadow.last)) << k;
+  }
+  for (var turn = 0u; turn < BATCH; turn++) {
+    var listed: u32;
+    // The scan's barriers also keep the last list until every lane is done with it.
+    let place = groupScan(u32(falling != 0u), &listed);
+    if (listed == 0u) { break; }
+    if (falling != 0u) {
+      shadows[place] = castShadow(first + firstTrailingBit(falling) * LANES, start);
+    }
+    falling &= falling - 1u;
+    workgroupBarrier();
+    for (var i = 0u; i < listed * RAYS_PER_LANE; i++) {
+      meet(i % RAYS_PER_LANE, i / RAYS_PER_LANE);
+    }
+  }
+}
+
 fn traceTile(start: vec2i) {
   let size = uniformU32(mesh.w);
   for (var slot = 0u; slot < RAYS_PER_LANE; slot++) { rays[slot] = Ray(-2.0, 0, 0u); }
   for (var sweep = 0u; sweep <= size / KEPT_CROSSINGS; sweep++) {
-    for (var first = 0u; first < size; first += LANES) {
-      let shadow = castShadow(min(first + lane, size - 1u), start);
-      let falls = first + lane < size && all(shadow.first <= shadow.last);
-      var listed: u32;
-      // The scan's barriers also keep the last list until every lane is done with it.
-      let place = groupScan(u32(falls), &listed);
-      if (listed == 0u) { continue; }
-      if (falls) { shadows[place] = shadow; }
-      workgroupBarrier();
-      for (var i = 0u; i < listed * RAYS_PER_LANE; i++) {
-        meet(i % RAYS_PER_LANE, i / RAYS_PER_LANE);
-      }
+    for (var first = 0u; first < size; first += BATCH * LANES) {
+      meetBatch(first + lane, size, start);
     }
     var more = false;
     for (var slot = 0u; slot < RAYS_PER_LANE; slot++) { more |= follow(slot, start); }
