@@ -118,26 +118,30 @@ export class CompiledPlan {
     return {plan: this.plan, summary, meshes: outcomes};
   }
 
-  async #readHulls({hullCount, vertexCount, triangleCount}: Summary): Promise<Hull[]> {
-    const data = await this.runner.read({
+  #readHulls({hullCount, vertexCount, triangleCount}: Summary): Promise<Hull[]> {
+    const rows = {
       hulls: hullCount,
       hullMasses: hullCount,
       outputPositions: vertexCount,
       outputTriangles: triangleCount,
       outputPlanes: triangleCount
-    });
-    const masses = MassProperties.decode(new Uint32Array(data.hullMasses));
-    return DecompositionHull.decode(new Uint32Array(data.hulls)).map((hull, index) => {
-      const {vertexOffset: vertex, triangleOffset: triangle, concavity, thickening} = hull;
-      const [vertexEnd, triangleEnd] = [vertex + hull.vertexCount, triangle + hull.triangleCount];
-      return {
-        positions: new Float32Array(data.outputPositions.slice(12 * vertex, 12 * vertexEnd)),
-        indices: new Uint32Array(data.outputTriangles.slice(12 * triangle, 12 * triangleEnd)),
-        planes: new Float32Array(data.outputPlanes.slice(16 * triangle, 16 * triangleEnd)),
-        ...toMass(masses[index]),
-        concavity,
-        thickening
-      };
+    };
+    return this.runner.peek(rows, data => {
+      const masses = MassProperties.decode(data.hullMasses);
+      return DecompositionHull.decode(data.hulls).map((hull, index) => {
+        const {vertexOffset: vertex, triangleOffset: triangle, concavity, thickening} = hull;
+        const [vertexEnd, end] = [vertex + hull.vertexCount, triangle + hull.triangleCount];
+        return {
+          positions: new Float32Array(
+            data.outputPositions.slice(12 * vertex, 12 * vertexEnd).buffer
+          ),
+          indices: new Uint32Array(data.outputTriangles.slice(12 * triangle, 12 * end).buffer),
+          planes: new Float32Array(data.outputPlanes.slice(16 * triangle, 16 * end).buffer),
+          ...toMass(masses[index]),
+          concavity,
+          thickening
+        };
+      });
     });
   }
 

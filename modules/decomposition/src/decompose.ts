@@ -6,7 +6,7 @@ import {MOST_WORK} from './gpu-convex-decomposition.js';
 import {DecompositionStatus} from './layout.js';
 import {type LocalMesh, localize} from './localize.js';
 import {type DecomposeOptions, readSettings, validateDecomposeOptions} from './options.js';
-import {covers, getFirstPlan, getNextPlan, type Plan} from './plan.js';
+import {covers, getFirstPlan, getNextPlan, type Plan, unite} from './plan.js';
 import type {Decomposition, Mesh} from './types.js';
 
 const {outOfMemory, outOfRounds, outputOverflow, unresolved, empty} = DecompositionStatus;
@@ -33,8 +33,12 @@ function getMostWork({limits}: Device): number {
   return Math.min(MOST_WORK, Math.floor(bytes / BYTES_PER_WORK));
 }
 
+function getMostBatchWork(device: Device): number {
+  return Math.min(MOST_BATCH_WORK, getMostWork(device) / 2);
+}
+
 function splitBatch(device: Device, meshes: LocalMesh[], options: DecomposeOptions): LocalMesh[][] {
-  const mostWork = Math.min(MOST_BATCH_WORK, getMostWork(device) / 2);
+  const mostWork = getMostBatchWork(device);
   const settings = readSettings(options);
   const chunks: LocalMesh[][] = [];
   for (const mesh of meshes) {
@@ -45,6 +49,10 @@ function splitBatch(device: Device, meshes: LocalMesh[], options: DecomposeOptio
     else chunks.push([mesh]);
   }
   return chunks;
+}
+
+function planChunk(device: Device, meshes: LocalMesh[], options: DecomposeOptions): Plan {
+  return getFirstPlan(meshes, readSettings(options), getMostBatchWork(device));
 }
 
 function runPlan(
@@ -60,7 +68,7 @@ function runPlan(
     () => CompiledPlan.create(device, wanted),
     async compiled => {
       // The GPU is idle until the first submission has been encoded.
-      const dispatches = Math.min(64, Math.ceil(4e6 / wanted.triangles));
+      const dispatches = Math.min(64, Math.ceil(2e7 / wanted.triangles));
       await compiled.runner.submitInSteps(uploads, {...options, dispatches});
       return compiled.read(meshes);
     }
@@ -71,12 +79,13 @@ function runPlan(
 async function runChunk(
   device: Device,
   meshes: LocalMesh[],
-  options: DecomposeOptions
+  options: DecomposeOptions,
+  first: Plan = planChunk(device, meshes, options)
 ): Promise<PromiseSettledResult<Decomposition>[]> {
   const outcomes = new Map<LocalMesh, MeshOutcome>();
   let failure: string[] = [];
   let short = meshes;
-  let plan: Plan | undefined = getFirstPlan(meshes, readSettings(options));
+  let plan: Plan | undefined = first;
   // Each plan raises a capacity that has a limit, by doubling it or to that limit.
   while (plan && short.length) {
     try {
@@ -134,14 +143,19 @@ export async function decomposeBatch(
 
   const results: PromiseSettledResult<Decomposition>[] = [];
   let reported = 0;
-  for (const chunk of splitBatch(device, sound, options)) {
+  const chunks = splitBatch(device, sound, options);
+  const plans = chunks.map(chunk => planChunk(device, chunk, options));
+  const isShared = (plan: Plan): boolean => plan.workCapacity <= getMostBatchWork(device);
+  for (const [at, chunk] of chunks.entries()) {
+    // One graph serves every chunk, except a mesh that may be too large for the device.
+    const plan = isShared(plans[at]) ? plans.filter(isShared).reduce(unite) : plans[at];
     // A retry starts over, but the progress never falls.
     const onProgress = (progress: number): void => {
       reported = Math.max(reported, (results.length + progress * chunk.length) / sound.length);
       options.onProgress?.(reported);
     };
     try {
-      results.push(...(await runChunk(device, chunk, {...options, onProgress})));
+      results.push(...(await runChunk(device, chunk, {...options, onProgress}, plan)));
     } catch (reason) {
       // Only a mesh that is alone in its graph can be too large for the device.
       if (options.signal?.aborted || !(reason instanceof RangeError)) throw reason;

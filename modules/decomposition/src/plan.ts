@@ -3,6 +3,7 @@ import {GPUConvexDecomposition, MOST_PARTS, MOST_ROUNDS} from './gpu-convex-deco
 import type {DecompositionSummary} from './layout.js';
 import type {LocalMesh} from './localize.js';
 import {DEFAULT_THRESHOLD, type DecompositionSettings, getRuns} from './options.js';
+import {Sizes} from './state.js';
 
 /** Everything that a compiled graph depends on. */
 export type Plan = {
@@ -17,9 +18,24 @@ export type Plan = {
   hullTriangles: number;
 };
 
+const SIZES = [
+  'meshes',
+  'vertices',
+  'triangles',
+  'rounds',
+  'workCapacity',
+  'partCapacity',
+  'hullTriangles'
+] as const;
+
 export type Summary = StructRow<typeof DecompositionSummary.fields>;
 
-export function getFirstPlan(meshes: LocalMesh[], settings: DecompositionSettings): Plan {
+/** Spare work, which saves most retries, is added up to a `workCapacity` of `room`. */
+export function getFirstPlan(
+  meshes: LocalMesh[],
+  settings: DecompositionSettings,
+  room: number = Infinity
+): Plan {
   const {tolerance, threshold = DEFAULT_THRESHOLD} = settings;
   const runs = getRuns(settings);
   const sum = (size: (mesh: LocalMesh) => number): number =>
@@ -30,13 +46,15 @@ export function getFirstPlan(meshes: LocalMesh[], settings: DecompositionSetting
   const fineness = Math.min(8, Math.ceil(DEFAULT_THRESHOLD / relative));
   const count = roundCapacity(meshes.length);
   const triangles = roundCapacity(sum(mesh => mesh.indices.length / 3));
+  const work = GPUConvexDecomposition.getWorkCapacity(runs * triangles, runs * count * fineness);
+  const spare = triangles <= Sizes.largeMesh * count ? 2 * runs * triangles : 0;
   return {
     settings,
     meshes: count,
     vertices: roundCapacity(sum(mesh => mesh.positions.length / 3)),
     triangles,
     rounds: 14 + Math.ceil(3 * Math.log2(fineness)),
-    workCapacity: GPUConvexDecomposition.getWorkCapacity(runs * triangles, runs * count * fineness),
+    workCapacity: Math.max(work, Math.min(work + spare, room)),
     partCapacity: (1536 + 512 * runs * count) * fineness,
     hullTriangles: Math.min(fineness, 2) * triangles + 16_384 * count * fineness
   };
@@ -57,12 +75,15 @@ export function getNextPlan(plan: Plan, summary: Summary, mostWork: number): Pla
   return covers(plan, next) ? undefined : next;
 }
 
+/** The least plan that covers two with the same settings. */
+export function unite(a: Plan, b: Plan): Plan {
+  return {...a, ...Object.fromEntries(SIZES.map(name => [name, Math.max(a[name], b[name])]))};
+}
+
 /** Spare capacity does not change a result, so a larger plan can stand in for a smaller. */
 export function covers(larger: Plan, smaller: Plan): boolean {
-  const {settings, ...sizes} = smaller;
-  const names = Object.keys(sizes) as (keyof typeof sizes)[];
   return (
-    JSON.stringify(larger.settings) === JSON.stringify(settings) &&
-    names.every(name => larger[name] >= sizes[name])
+    JSON.stringify(larger.settings) === JSON.stringify(smaller.settings) &&
+    SIZES.every(name => larger[name] >= smaller[name])
   );
 }

@@ -161,12 +161,29 @@ export class Runner<L extends Layout = Layout> {
     });
   }
 
-  /** Reads the first rows of some buffers, with one map. */
+  /** Copies the first rows of some buffers. */
   async read<Name extends keyof L>(rows: Record<Name, number>): Promise<Record<Name, ArrayBuffer>> {
+    const copying = this.peek(rows, mapped => {
+      for (const [name, array] of arrays) array.set(mapped[name]);
+    });
+    // The GPU is still at work.
+    const arrays = (Object.keys(rows) as Name[]).map(
+      name => [name, allocateResident(this.#getByteLength(name, rows[name]))] as const
+    );
+    await copying;
+    const entries = arrays.map(([name, array]) => [name, array.buffer]);
+    return Object.fromEntries(entries);
+  }
+
+  /** Maps the first rows of some buffers at once, for as long as `take` runs. */
+  async peek<Name extends keyof L, Result>(
+    rows: Record<Name, number>,
+    take: (mapped: Record<Name, Uint8Array>) => Result
+  ): Promise<Result> {
     let byteLength = 0;
     const ranges = (Object.entries(rows) as [Name, number][]).map(([name, count]) => {
       const start = byteLength;
-      byteLength += 4 * getRowWords(this.layout[name][0]) * count;
+      byteLength += this.#getByteLength(name, count);
       return {name, start, end: byteLength};
     });
     const staging = this.#takeStaging(byteLength);
@@ -183,27 +200,29 @@ export class Runner<L extends Layout = Layout> {
         }
         this.device.submit(encoder.finish());
       });
-      // The GPU is still at work.
-      const arrays = ranges.map(({start, end}) => allocateResident(end - start));
-      await staging
-        .mapAndReadAsync(
-          bytes => {
-            ranges.forEach(({start, end}, index) => {
-              arrays[index].set(new Uint8Array(bytes, start, end - start));
-            });
-          },
-          0,
-          Math.max(4, byteLength)
-        )
+      let isMapped = false;
+      const takeAll = (bytes: ArrayBuffer): Result => {
+        isMapped = true;
+        const entries = ranges.map(({name, start, end}) => [
+          name,
+          new Uint8Array(bytes, start, end - start)
+        ]);
+        return take(Object.fromEntries(entries));
+      };
+      return await staging
+        .mapAndReadAsync(takeAll, 0, Math.max(4, byteLength))
         .catch((cause: unknown) => {
+          if (isMapped) throw cause;
           throw new Error('The GPU device was lost before the results could be read', {cause});
         });
-      const entries = ranges.map(({name}, index) => [name, arrays[index].buffer]);
-      return Object.fromEntries(entries);
     } finally {
       this.#staging?.destroy();
       this.#staging = staging;
     }
+  }
+
+  #getByteLength(name: keyof L, rows: number): number {
+    return 4 * getRowWords(this.layout[name][0]) * rows;
   }
 
   #takeStaging(byteLength: number): Buffer {
