@@ -75,6 +75,8 @@ export const PROGRAM = defineProgram({
     /** The current round of a stage, and its last. */
     round: 'u32',
     rounds: 'u32',
+    /** Whether no part has been judged, or for `judge` whether none is to be. */
+    unjudged: 'u32',
     /** Whether the cuts are those of moves. */
     tentative: 'u32',
     /** Whether trials may exceed the threshold. */

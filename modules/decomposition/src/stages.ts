@@ -56,7 +56,7 @@ export class Stages<Parameters> {
     this.#id = id;
     this.#views = views;
     const defaults = {threshold: DEFAULT_THRESHOLD, tolerance: 0, maxHulls: 0};
-    const perStep = {runs: 0, round: 0, rounds: 0, tentative: 0, capping: 0};
+    const perStep = {runs: 0, round: 0, rounds: 0, unjudged: 0, tentative: 0, capping: 0};
     this.#params = {
       ...defaults,
       ...SEARCH_DEFAULTS,
@@ -94,6 +94,11 @@ export class Stages<Parameters> {
 
   /** Cuts the jobs, unless they are still whole meshes, and makes jobs of what is too concave. */
   divide(round: number, rounds: number): void {
+    const {maxHulls, tolerance} = this.#settings;
+    // A cap may leave any part as it is, and under a tolerance the volume condemns few.
+    const skips = rounds > Sizes.unjudgedRounds && !maxHulls && !tolerance;
+    const firstJudged = skips ? Sizes.unjudgedRounds : 0;
+    const unjudged = round < firstJudged;
     if (round > 0) {
       const edges = ['clearEdges', 'insertEdges', 'weighEdges'];
       const ahead = this.#params.lookAheadDepth
@@ -110,13 +115,15 @@ export class Stages<Parameters> {
       this.#cut(`cut-${round}`);
     }
     const parts = {...this.#store, meshes: this.#views.measuredMeshes};
-    this.#split(`split-${round}`, {});
-    this.#hull(`hull-${round}`, {positions: parts.positions});
-    this.#tree(`concavity-${round}`);
-    // Only a part that may stay as it is needs an upper bound.
-    const mayStay = round === rounds || this.#settings.maxHulls;
-    this.#measure(`concavity-${round}`, parts, mayStay ? undefined : 1.5);
-    this.#steps(`concavity-${round}`, ['judge'], {round, rounds});
+    this.#split(`split-${round}`, {unjudged: Number(round > 0 && round <= firstJudged)});
+    if (!unjudged) {
+      this.#hull(`hull-${round}`, {positions: parts.positions});
+      this.#tree(`concavity-${round}`);
+      // Only a part that may stay as it is needs an upper bound.
+      const mayStay = round === rounds || maxHulls;
+      this.#measure(`concavity-${round}`, parts, mayStay ? undefined : 1.5);
+    }
+    this.#steps(`concavity-${round}`, ['judge'], {round, rounds, unjudged: Number(unjudged)});
   }
 
   startClusters(): void {

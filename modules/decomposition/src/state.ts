@@ -37,11 +37,12 @@ export const Part = defineStruct('Part', {
   volume: 'f32',
   /** This and the next three are the parent's until the part is judged. */
   concavity: 'f32',
-  /** A lower bound on the concavity. */
+  /** A lower bound on the concavity, or the largest float if no ancestor was judged either. */
   estimate: 'f32',
   hullArea: 'f32',
   /** Cuts in a row that made little difference. */
   stalls: 'u32',
+  /** Before it is judged: zero, or the largest float if it is to be judged before any cut. */
   hullVolume: 'f32',
   /** Offset and count of stored points. Those of a cluster's members together span its hull. */
   points: 'vec2u',
@@ -57,6 +58,8 @@ export const Job = defineStruct('Job', {
   /** Where the part is farthest from its hull, and in which direction. */
   worstPoint: 'vec3f',
   worstDirection: 'vec3f',
+  /** The search's estimate, which is a little low. */
+  hullVolume: 'f32',
   /** Offset and count of the shells that the cut left. */
   shells: 'vec2u',
   children: 'u32',
@@ -162,11 +165,13 @@ export const Delivery = defineStruct('Delivery', {
   asBox: 'u32'
 });
 
-export const Strategy = {search: 0, focus: 1, bisect: 2, alongFace: 3} as const;
+export const Strategy = {search: 0, focus: 1, bisect: 2, alongFace: 3, wait: 4} as const;
 
 export const MoveKind = {none: 0, absorb: 1, threeToTwo: 2, twoToTwo: 3} as const;
 
 export const Sizes = {
+  /** The first rounds cut what fails on volume alone, and so need no hulls and no distances. */
+  unjudgedRounds: 3,
   /** 13 swept normals, and for each of 8 concave edges 4 planes beside it and 2 along its faces. */
   candidates: 61,
   concaveEdges: 8,

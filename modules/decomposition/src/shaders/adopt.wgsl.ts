@@ -12,6 +12,9 @@ fn firstFreshPart() -> u32 {
   return select(known, (known + parts_length() + 1u) / 2u, params.tentative != 0u);
 }
 
+/** Parts that were never judged are all still fresh. */
+fn firstMeasuredPart() -> u32 { return select(firstFreshPart(), 0u, params.unjudged != 0u); }
+
 fn freeMesh(mesh: vec4u) { heapFree(mesh.x, max(mesh.y, mesh.w)); }
 
 /** Gives every child its rows in the store, or none of them. */
@@ -65,6 +68,7 @@ fn recordChildren(index: u32, job: Job, firstPart: u32) -> bool {
     if (obstacle == 0u && lasting) {
       parts_isLeaf_set(job.part, 0u);
       freeMesh(partMeshes_get(job.part));
+      if (params.unjudged != 0u) { measuredMeshes_set(job.part, vec4u()); }
     }
   }
   for (var part = firstPart; part < min(firstPart + job.children, parts_length()); part++) {
@@ -72,7 +76,7 @@ fn recordChildren(index: u32, job: Job, firstPart: u32) -> bool {
     parts_set(part, inherited);
     parts_seed_set(part, mixBits(inherited.seed + part - firstPart + 1u));
     parts_points_set(part, partMeshes_get(part).xy);
-    let fresh = part - firstFreshPart();
+    let fresh = part - firstMeasuredPart();
     setMeasured(fresh, partMeshes_get(part), job.mesh);
     measuredPairs_set(fresh, vec2u(fresh));
   }
@@ -112,14 +116,17 @@ fn adopt(group: u32) {
     if (index == total) {
       if (lane == 0u) {
         needs_parts_max(0u, progress_partCount(0u) + (1u + params.tentative) * before);
-        progress_freshStart_set(0u, known);
-        measuredCount_set(0u, min(before, parts_length() - known));
+        progress_freshStart_set(0u, firstMeasuredPart());
+        measuredCount_set(0u, min(known + before, parts_length()) - firstMeasuredPart());
       }
       break;
     }
     let job = jobs_get(index);
     var stored = 0u;
-    if (lane == 0u && recordChildren(index, job, known + before)) { stored = job.shells.y; }
+    let waits = params.unjudged != 0u && job.strategy == STRATEGY_WAIT;
+    if (lane == 0u && !waits && recordChildren(index, job, known + before)) {
+      stored = job.shells.y;
+    }
     storageBarrier();
     let shellCount = uniformU32(stored);
     for (var i = 0u; i < shellCount; i++) {

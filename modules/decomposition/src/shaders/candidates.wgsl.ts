@@ -53,14 +53,20 @@ fn listFacePlanes(index: u32, drawn: u32, totals: vec3f) {
       totals.y >= 0.25 * totals.x)) {
     let isPure = totals.y >= PURE_SHARE * totals.x;
     let width = frames_threshold(jobs_mesh(index)) * select(3.0, 1.0, isPure);
+    let least = select(0.25, 0.01, isPure) * totals.x / totals.y;
     var areWide = true;
-    for (var side = 0u; side < 2u; side++) {
-      let face = fitFace(mesh, select(crease.first, crease.second, side == 1u), crease.point);
-      let share = shareOfNotches(mesh, face.plane, totals.z);
+    // A fit reads every triangle, so two first turns look for enough notches near either face.
+    var mayBeEnough = false;
+    for (var turn = 0u; turn < 4u && (turn < 2u || mayBeEnough); turn++) {
+      let normal = select(crease.first, crease.second, turn % 2u == 1u);
+      var face = FlatFace(vec4f(normal, dot(normal, crease.point)), 0.0);
+      if (turn >= 2u) { face = fitFace(mesh, normal, crease.point); }
+      let near = COPLANAR * select(1.0 + 8.0 / width, 1.0, turn >= 2u);
+      let share = shareOfNotches(mesh, face.plane, near, totals.z);
+      mayBeEnough = uniformBool(mayBeEnough || share >= least);
+      if (turn < 2u) { continue; }
       areWide = areWide && face.area >= width * max(share * totals.z, 2.0 * width);
-      if (share * totals.y >= select(0.25, 0.01, isPure) * totals.x) {
-        found[side] = Candidate(face.plane, ALONG_FACE, 1.0 / share);
-      }
+      if (share >= least) { found[turn - 2u] = Candidate(face.plane, ALONG_FACE, 1.0 / share); }
     }
     if (!areWide) { found = array<Candidate, 2>(); }
   }

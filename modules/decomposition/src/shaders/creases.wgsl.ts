@@ -128,15 +128,15 @@ fn drawCreases(mesh: vec4u, seed: u32) -> vec3f {
   return groupSumVector(totals);
 }
 
-/** The share of the notches' length that lies in a plane. */
-fn shareOfNotches(mesh: vec4u, plane: vec4f, total: f32) -> f32 {
+/** The share of the notches' length that lies so near a plane. */
+fn shareOfNotches(mesh: vec4u, plane: vec4f, near: f32, total: f32) -> f32 {
   // In integers, because the list's order varies.
   var share = 0u;
   let listed = atomicLoad(&notchCount);
   for (var i = lane; i < listed && listed <= mesh.w; i += LANES) {
     let ends = edgeEnds(mesh, sharpEdges_get(mesh.z + i)) + mesh.x;
     let points = mat2x3f(storePositions_get(ends.x), storePositions_get(ends.y));
-    if (all(abs(plane.xyz * points - plane.w) < vec2f(COPLANAR))) {
+    if (all(abs(plane.xyz * points - plane.w) < vec2f(near))) {
       share += u32(distance(points[0], points[1]) / total * 1e9);
     }
   }

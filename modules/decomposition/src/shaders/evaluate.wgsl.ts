@@ -1,5 +1,25 @@
 /** Prices each job's candidates, and chooses its plane. */
 export const EVALUATE = /* wgsl */ `
+fn isUnjudged(part: Part) -> bool { return part.estimate == FLOAT_MAX; }
+
+/** Until a part has a hull, the search's estimate of its volume stands in. That is some 4% low. */
+fn withHullVolume(given: Part, estimate: f32) -> Part {
+  var part = given;
+  if (isUnjudged(part)) { part.hullVolume = 1.04 * estimate; }
+  return part;
+}
+
+/**
+ * Whether a job's part is to be judged before any cut, as this hull volume does not condemn it. It
+ * allows for the proxy's rounding. A nearly full hull may need the plane that a distance gives.
+ */
+fn mustWait(job: u32, estimate: f32) -> bool {
+  let part = parts_get(jobs_part(job));
+  let hull = HullResult(0.99 * estimate, 0.0, HULL_SOLID);
+  return isUnjudged(part) && (part.volume >= 0.9 * hull.volume ||
+    volumeConcavity(hull, part.volume) <= frames_threshold(part.mesh));
+}
+
 /** The cost of keeping what is below one plane and above another. */
 fn priceCut(part: Part, lower: u32, upper: u32) -> f32 {
   let shares = solidShares(lower, upper);
@@ -22,9 +42,11 @@ fn evaluateCandidate(group: u32, job: u32, slot: u32, swept: bool) {
   let offset = sweep(box, jobMeshes_get(job).x, candidate.plane,
     select(0u, params.cutPlanes, swept),
     mixBits(part.seed + slot), false);
+  let estimate = measureOf(wholeRow()).x / FIXED_ONE * box.sides.x * box.sides.y * box.sides.z;
+  if (slot + lane == 0u) { jobs_hullVolume_set(job, estimate); }
   var cost = FLOAT_MAX;
   if (lane < select(1u, params.cutPlanes, swept)) {
-    cost = priceCut(part, lane, select(1u, lane, swept));
+    cost = priceCut(withHullVolume(part, estimate), lane, select(1u, lane, swept));
   }
   if (lane == groupArgMax(-cost, lane)) {
     candidates_plane_set(row, vec4f(candidate.plane.xyz, offset));
@@ -37,8 +59,12 @@ fn evaluateCandidates(group: u32) {
   let jobs = uniformU32(jobCount_get(0u));
   // Slot by slot, which spreads the long sweeps evenly over the workgroups.
   for (var task = group; task < jobs * SIZE_CANDIDATES; task += groupCount()) {
-    let kind = uniformU32(candidates_kind(task % jobs * SIZE_CANDIDATES + task / jobs));
-    if (kind != UNUSED) { evaluateCandidate(group, task % jobs, task / jobs, kind == SWEPT); }
+    let job = task % jobs;
+    let sides = proxies_sides(job);
+    let isMoot = mustWait(job, sides.x * sides.y * sides.z);
+    let kind =
+      uniformU32(select(candidates_kind(job * SIZE_CANDIDATES + task / jobs), UNUSED, isMoot));
+    if (kind != UNUSED) { evaluateCandidate(group, job, task / jobs, kind == SWEPT); }
   }
 }
 
@@ -69,6 +95,14 @@ fn choosePlanes(group: u32) {
       let cost = 0.5 * candidate.cost + outlooks_cost(row) + outlooks_cost(row + 1u);
       if (cost < least) { best = candidate; }
       least = min(least, cost);
+    }
+    if (mustWait(job, jobs_hullVolume(job))) {
+      best.kind = UNUSED;
+      jobs_strategy_set(job, STRATEGY_WAIT);
+      jobMeshes_set(job, vec4u());
+      parts_hullVolume_set(jobs_part(job), FLOAT_MAX);
+    } else if (isUnjudged(parts_get(jobs_part(job)))) {
+      needs_rounds_max(0u, SIZE_UNJUDGED_ROUNDS + 1u);
     }
     planes_set(job, best.plane);
     if (best.kind == ALONG_FACE) { jobs_strategy_set(job, STRATEGY_ALONG_FACE); }

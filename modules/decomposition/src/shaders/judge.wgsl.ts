@@ -13,6 +13,7 @@ fn isTooConcave(fresh: u32) -> bool {
 }
 
 fn needsCut(fresh: u32) -> u32 {
+  if (params.unjudged != 0u) { return parts_isLeaf(fresh) * u32(parts_hullVolume(fresh) == 0.0); }
   let mesh = parts_mesh(freshPart(fresh));
   return u32(isTooConcave(fresh) && leafCounts_get(mesh) < frames_mostLeaves(mesh));
 }
@@ -30,10 +31,20 @@ fn chooseStrategy(part: Part, isFar: bool) -> u32 {
   return select(STRATEGY_SEARCH, STRATEGY_FOCUS, focus);
 }
 
+fn listJob(job: u32, part: u32, strategy: u32, worst: HausdorffResult) {
+  jobs_set(job, Job(part, parts_mesh(part), strategy, worst.point, worst.point - worst.nearest, 0.0,
+    vec2u(), 0u, 0u, 0u));
+  jobMeshes_set(job, partMeshes_get(part));
+}
+
 /** One lane's work. Returns where to store the hull's vertices, if they are worth keeping. */
 fn recordVerdict(fresh: u32, job: u32) -> u32 {
   let index = freshPart(fresh);
   var part = parts_get(index);
+  if (params.unjudged != 0u) {
+    if (needsCut(fresh) != 0u) { listJob(job, index, STRATEGY_SEARCH, HausdorffResult()); }
+    return HEAP_FAILED;
+  }
   let hull = hullResults_get(fresh);
   let concavity = freshConcavity(fresh);
   // Far past the threshold the distance has no upper bound, and the lower one has to do.
@@ -48,10 +59,7 @@ fn recordVerdict(fresh: u32, job: u32) -> u32 {
   var offset = HEAP_FAILED;
   if (needsCut(fresh) != 0u) {
     let worst = distances_get(fresh);
-    let strategy = chooseStrategy(part, worst.distance > thresholds_get(fresh));
-    jobs_set(job, Job(index, part.mesh, strategy, worst.point, worst.point - worst.nearest, vec2u(),
-      0u, 0u, 0u));
-    jobMeshes_set(job, partMeshes_get(index));
+    listJob(job, index, chooseStrategy(part, worst.distance > thresholds_get(fresh)), worst);
     needs_rounds_max(0u, params.round + 1u);
     if (params.round == params.rounds) { statuses_or(part.mesh, STATUS_OUT_OF_ROUNDS); }
   } else if (hull.status < HULL_EMPTY) {

@@ -73,7 +73,7 @@ fn clipProxy(box: ptr<function, ProxyBox>, base: u32, copy: u32, plane: vec4f) {
 
 /** The cost that is left on one side of a candidate, after the further cuts. */
 fn foresee(group: u32, job: u32, slot: u32, firstSide: u32) -> f32 {
-  var part = parts_get(jobs_part(job));
+  var part = withHullVolume(parts_get(jobs_part(job)), jobs_hullVolume(job));
   var box = proxies_get(job);
   var base = jobMeshes_get(job).x;
   var best = candidates_get(job * SIZE_CANDIDATES + slot);
@@ -117,9 +117,13 @@ fn lookAhead(group: u32) {
   let perJob = 2u * params.lookAheadWidth;
   let tasks = uniformU32(jobCount_get(0u)) * perJob;
   for (var task = group; task < tasks; task += groupCount()) {
-    let slot = rankedSlot(task / perJob, task % perJob / 2u);
+    let job = task / perJob;
+    var slot = NONE;
+    if (!uniformBool(mustWait(job, jobs_hullVolume(job)))) {
+      slot = rankedSlot(job, task % perJob / 2u);
+    }
     var cost = 0.0;
-    if (slot != NONE) { cost = foresee(group, task / perJob, slot, task % 2u); }
+    if (slot != NONE) { cost = foresee(group, job, slot, task % 2u); }
     if (lane == 0u) { outlooks_set(task, Outlook(slot, cost)); }
   }
 }
