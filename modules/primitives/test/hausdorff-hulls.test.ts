@@ -55,6 +55,15 @@ describeOnGrids('GPUHausdorff against hulls', context => {
     }
   });
 
+  test('a hull may have more faces than the queue has rows', async () => {
+    const harness = new Harness(context.device);
+    const first = createSide(harness, [sphere(1, 40)]);
+    const options = {tolerance: 1e-3, floor: 0.02};
+    const [result] = await measure(harness, first, addHulls(harness, first), [[0, 0]], options);
+    expect(result.status).toBe(HausdorffStatus.ok);
+    expect(result.upperBound).toBeLessThan(0.0201);
+  });
+
   test('a cap is measured to, but not from', async () => {
     // A cube, and a triangle that floats at its centre.
     const cube = box([-1, -1, -1], [1, 1, 1]);

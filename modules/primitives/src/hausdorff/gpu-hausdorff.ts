@@ -72,7 +72,7 @@ export type GPUHausdorffProps = {
 
 const FLOAT_MAX = 3.4028234663852886e38;
 /** Rows of partial results up to which a pair may have several slices. */
-const MAX_PARTIALS = 2 ** 18;
+const MAX_PARTIALS = 2 ** 20;
 const SIDES = ['first', 'second'] as const;
 
 type Side = (typeof SIDES)[number];

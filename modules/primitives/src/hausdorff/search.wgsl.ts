@@ -62,7 +62,9 @@ fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
     var path: u32;
     var levels: u32;
     var live: bool;
-    if (nextStart < startCount) {
+    let isSpent = step >= params.maxSamples / (LANES * slices);
+    // A hull can have more faces than the queue has rows, so they wait while it is half full.
+    if (nextStart < startCount && (waiting <= QUEUE_ROWS / 2u || isSpent)) {
       let start = nextStart + lane * slices;
       let side = u32(start >= starts.x);
       path = start - side * starts.x;
@@ -81,7 +83,7 @@ fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
       }
       nextStart += LANES * slices;
     } else {
-      if (step >= params.maxSamples / (LANES * slices)) { break; }
+      if (isSpent) { break; }
       // Breadth first finds the maximum soonest. A filling queue turns depth first, and narrower.
       let fan = clamp(firstLeadingBit(max(LANES / waiting, 1u)), 2u, MAX_FAN);
       let parents = min(min(waiting, LANES >> fan), max((QUEUE_ROWS - waiting) / 16u, 1u));
