@@ -17,8 +17,8 @@ export type Step<P extends Fields> =
       groups?: number;
       /** Whether its work is so plentiful and uneven that a GPU should get a larger grid. */
       crowded?: boolean;
-      /** Most lanes worth having, if more than 256. The profile's `wideLanes` limits them. */
-      lanes?: 512 | 1024;
+      /** Most lanes worth having, if not 256. The profile's `wideLanes` limits them. */
+      lanes?: 32 | 512 | 1024;
       /** Overrides for this dispatch. */
       params?: {[Name in keyof P]?: number};
     };

@@ -19,7 +19,10 @@ function getError(actual, expected) {
   return Math.max(...errors) / Math.max(...expected.map(Math.abs));
 }
 
-describe('interpolateMLS', () => {
+// With more than 32 lanes, an earlier step finds the neighbours.
+describe.each([32, 256])('interpolateMLS with %i lanes', lanes => {
+  const context = useDevice({lanes});
+
   /** The error in a linear field, as a fraction of its range over the points. */
   async function getLinearError(points, queries, dimension = 3, k = K) {
     const field = flat => toRows(flat, dimension).map(row => dot(row, [2, -3, 0.5]));

@@ -50,8 +50,9 @@ function createSearch(harness, points, offsets, dimension = 3) {
   };
 }
 
-describe('GPUNearestNeighbors', () => {
-  const context = useDevice();
+// With more than 32 lanes, small searches give each query a workgroup.
+describe.each([32, 256])('GPUNearestNeighbors with %i lanes', lanes => {
+  const context = useDevice({lanes});
 
   test.each([
     [3, 8, true],
@@ -174,6 +175,31 @@ describe('GPUNearestNeighbors', () => {
     harness.destroy();
   });
 
+  test('needs no table for equal clouds', async () => {
+    const [clouds, queryClouds] = [300, 50].map(size =>
+      ['clustered', 'uniform', 'duplicated'].map(kind => createCloud(kind, size, 3, size))
+    );
+    const harness = new Harness(context.device);
+    const bvh = new GPUPointBVH({
+      points: harness.input('float32x3', packClouds(clouds).points),
+      batchSize: 3,
+      tree: harness.output('uint32', GPUPointBVH.getTreeLength(900, 3))
+    });
+    bvh.addToGraph(harness.graph);
+    const queries = harness.input('float32x3', packClouds(queryClouds).points);
+    const [indices, distances] = ['uint32', 'float32'].map(type => harness.output(type, 900));
+    new GPUNearestNeighbors({bvh, queries, k: 6, indices, distancesSquared: distances}).addToGraph(
+      harness.graph
+    );
+    harness.run();
+    const result = {
+      indices: await harness.read(indices),
+      distancesSquared: await harness.read(distances)
+    };
+    expectNeighbors(result, clouds, queryClouds, {k: 6});
+    harness.destroy();
+  });
+
   test('gives bad tables a status, and leaves rows past the count alone', async () => {
     const harness = new Harness(context.device);
     const bvh = new GPUPointBVH({
@@ -227,6 +253,18 @@ describe('nearestNeighbors', () => {
         true
       );
     }
+  });
+
+  test.each([
+    ['uniform', 32_768, 32],
+    ['duplicated', 9001, 32],
+    ['clustered', 20_000, 3],
+    ['uniform', 32_769, 8]
+  ])('answers a few queries of a %s cloud of %i points, with k = %i', async (kind, size, k) => {
+    const [points, queries] = [createCloud(kind, size), createCloud(kind, 12, 3, 2)];
+    queries.set([50, -60, 70]);
+    const result = await nearestNeighbors(context.device, {points, queries, k});
+    expectNeighbors(result, [points], [queries], {k});
   });
 
   test('includes a point at exactly the radius, and none beyond', async () => {

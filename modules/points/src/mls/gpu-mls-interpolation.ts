@@ -63,7 +63,7 @@ export class GPUMLSInterpolation {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {k, features, values, gradients, neighbors} = this.props;
-    const {views, params, steps} = planSearch(graph, 'interpolate', this.#queries, this.props);
+    const {views, params, steps} = planSearch(graph, ['interpolate'], this.#queries, this.props);
     addPass(graph, {
       id: this.id,
       operation: 'GPUMLSInterpolation',

@@ -47,7 +47,12 @@ export class GPUNearestNeighbors {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {k, indices, distancesSquared} = this.props;
-    const {views, ...search} = planSearch(graph, 'search', this.#queries, this.props);
+    const {views, ...search} = planSearch(
+      graph,
+      ['search', 'searchTogether'],
+      this.#queries,
+      this.props
+    );
     addPass(graph, {
       ...search,
       id: this.id,

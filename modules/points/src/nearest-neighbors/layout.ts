@@ -14,6 +14,9 @@ export const CellGrid = defineStruct('CellGrid', {side: 'vec3f', origin: 'vec3f'
 /** A query's bin, and how many queries came to it earlier. */
 export const Ticket = defineStruct('Ticket', {bin: 'u32', rank: 'u32'});
 
+/** The lanes that answer a query together, and the most points and queries for which they do. */
+export const Together = {lanes: 32, points: 32_768, queries: 16_384} as const;
+
 /** The views of a program that searches. `clouds` and `totals` describe the queries. */
 export const SEARCH_VIEWS = {
   ...POINT_TREE_VIEWS,
@@ -25,7 +28,9 @@ export const SEARCH_VIEWS = {
   bins: 'uint32',
   tickets: Ticket,
   binnedCount: 'uint32',
-  binnedRows: 'uint32'
+  binnedRows: 'uint32',
+  /** Per task, the tree's rows of its neighbours, if an earlier step has found them. */
+  foundRows: 'uint32'
 } as const;
 
 export const SEARCH_PARAMS = {...TABLE_PARAMS, k: 'u32', bound: 'u32', binBits: 'u32'} as const;

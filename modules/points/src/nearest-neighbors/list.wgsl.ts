@@ -26,6 +26,15 @@ fn resetList(list: ptr<function, Neighbors>, bound: u32) {
   )}
 }
 
+fn takeRows(list: ptr<function, Neighbors>, task: u32) {
+  ${unroll(
+    slots,
+    slot => `if (${slot}u + params.k >= SLOTS) {
+    list.rows[${slot}] = foundRows_get((task + 1u) * params.k + ${slot}u - SLOTS);
+  }`
+  )}
+}
+
 /** The least key that is too far. */
 fn boundOf(list: ptr<function, Neighbors>) -> u32 { return list.keys[SLOTS - 1u]; }
 

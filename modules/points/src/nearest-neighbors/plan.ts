@@ -9,7 +9,8 @@ import {
   CellGrid,
   type SEARCH_PARAMS,
   type SEARCH_VIEWS,
-  Ticket
+  Ticket,
+  Together
 } from './layout.js';
 import type {GPUPointQueryProps} from './queries.js';
 
@@ -33,11 +34,12 @@ type SearchPlan = Required<
 
 /**
  * A node of `getSearchSource` that checks the queries' table, indexes the tree with grids, sorts
- * the queries, and then runs `entry` with a lane for each.
+ * the queries, and then runs `entry` with a lane for each. On a GPU that this would leave idle, a
+ * workgroup finds each query's neighbours: in `togetherEntry` if there is one, else for `entry`.
  */
 export function planSearch<Parameters>(
   graph: GPUCommandGraph<Parameters>,
-  entry: string,
+  [entry, togetherEntry]: [string, string?],
   batch: Batch,
   {bvh, queries, k, maxRadius = Infinity, sortQueries, results}: GPUPointQueryProps
 ): SearchPlan {
@@ -45,17 +47,24 @@ export function planSearch<Parameters>(
   const rows = batch.points.length;
   const {lanes} = getProfile(graph.device);
   const pointCount = bvh.props.points.length;
-  const hasGrids = pointCount > 0 && pointCount <= MOST_POINTS_PER_QUERY * rows;
-  const sorts = Boolean(queries) && (sortQueries ?? rows >= LEAST_SORTED_QUERIES);
+  const together =
+    lanes > Together.lanes &&
+    k <= Together.lanes &&
+    pointCount <= Together.points &&
+    rows <= Together.queries;
+  const hasGrids = !together && pointCount > 0 && pointCount <= MOST_POINTS_PER_QUERY * rows;
+  const sorts = !together && Boolean(queries) && (sortQueries ?? rows >= LEAST_SORTED_QUERIES);
+  const handsOn = together && !togetherEntry;
   const binBits = Math.floor(
     Math.log2(Math.max(1, Math.min(QUERIES_PER_BIN / rows, 1) * pointCount))
   );
   const binCount = (pointCount >> binBits) + 1;
-  const {clouds, totals, grids, cells, ...sorting} = borrowScratch(graph, 'work', {
+  const {clouds, totals, grids, cells, foundRows, ...sorting} = borrowScratch(graph, 'work', {
     totals: [PointTotals, 1],
     clouds: [PointCloud, cloudCount],
     grids: [CellGrid, hasGrids ? cloudCount : 0],
     cells: ['uint32', hasGrids ? CELLS_PER_POINT * pointCount : 0],
+    foundRows: ['uint32', handsOn ? k * rows : 0],
     binnedCount: ['uint32', 1],
     binnedRows: ['uint32', sorts ? rows : 0],
     tickets: [Ticket, sorts ? rows : 0]
@@ -69,6 +78,16 @@ export function planSearch<Parameters>(
   const tree = bvh.getTreeViews(graph);
   const byQuery = {groups: rows / lanes, crowded: true};
   const byPoint = {groups: pointCount / lanes, crowded: true};
+  const byWorkgroup = {
+    entry: togetherEntry ?? 'findRows',
+    groups: rows,
+    crowded: true,
+    lanes: Together.lanes
+  };
+  const prepare = {
+    entry: 'prepare',
+    groups: hasGrids ? cloudCount + byPoint.groups : binCount / lanes
+  };
   const sortSteps = [
     {entry: 'countQueries', ...byQuery},
     {entry: 'placeBins', groups: binCount / lanes},
@@ -79,6 +98,7 @@ export function planSearch<Parameters>(
       ...tree,
       ...(hasGrids && {grids, gridCopies, cells}),
       ...(sorts && {...sorting, bins}),
+      ...(handsOn && {foundRows}),
       clouds,
       totals,
       results,
@@ -89,10 +109,11 @@ export function planSearch<Parameters>(
     },
     params: {...getTableParams(batch), k, bound: getBound(maxRadius), binBits},
     steps: [
-      {entry: 'prepare', groups: hasGrids ? cloudCount + byPoint.groups : binCount / lanes},
+      ...(hasGrids || sorts || offsets || count || results ? [prepare] : []),
       ...(hasGrids ? [{entry: 'fillCells', ...byPoint}] : []),
       ...(sorts ? sortSteps : []),
-      {entry, ...byQuery}
+      ...(together ? [byWorkgroup] : []),
+      ...(together && togetherEntry ? [] : [{entry, ...byQuery}])
     ]
   };
 }

@@ -5,6 +5,7 @@ import {BINS_SOURCE} from './bins.wgsl.js';
 import {GRID_BUILD_SOURCE, GRID_SOURCE} from './grid.wgsl.js';
 import {GRID_SEARCH_SOURCE} from './grid-search.wgsl.js';
 import {getListSource} from './list.wgsl.js';
+import {TOGETHER_SOURCE} from './together.wgsl.js';
 
 const SOURCE = /* wgsl */ `
 fn prepare(group: u32) {
@@ -26,36 +27,61 @@ fn offerLeaf(list: ptr<function, Neighbors>, rows: vec2u) {
 
 ${definePointSearch('searchTree', {state: 'Neighbors', score: 'scoreBox', visit: 'offerLeaf'})}
 
-/** A query's cloud, and its row in the caller's order, or NONE if the task has no query. */
-struct Asked { cloud: u32, row: u32 }
+/** A query. Its row is in the caller's order, or NONE if the task has no query. */
+struct Asked { cloud: u32, row: u32, position: vec3f, isFinite: bool }
+
+/** Without these, all clouds are live and have equal shares of the queries. */
+fn hasTable() -> bool { return offsets_present() || count_present() || results_present(); }
 
 fn countTasks() -> u32 {
-  return select(totals_rows(0u), binnedCount_get(0u), binnedRows_present());
+  if (binnedRows_present()) { return binnedCount_get(0u); }
+  return select(params.rows, totals_rows(0u), hasTable());
 }
 
-/** Finds the neighbours of a task's query. Tasks run in the order that suits the search. */
-fn answer(task: u32, list: ptr<function, Neighbors>) -> Asked {
+/** Tasks run in the order that suits the search. */
+fn ask(task: u32) -> Asked {
   let row = select(task, binnedRows_get(task), binnedRows_present());
-  let item = findCloud(row);
-  let cloud = clouds_get(item);
-  if (!holdsRow(cloud, row)) { return Asked(item, NONE); }
-  var query = toSortedPoint(queries_load(row), row - cloud.offset);
+  var item = row / max(1u, params.cloudSize);
+  var offset = item * params.cloudSize;
+  if (hasTable()) {
+    item = findCloud(row);
+    offset = clouds_offset(item);
+    if (!holdsRow(clouds_get(item), row)) { return Asked(item, NONE, vec3f(), true); }
+  }
+  var query = toSortedPoint(queries_load(row), row - offset);
   if (!queries_present()) { query = treePoints_get(row); }
-  list.query = query.position;
-  resetList(list, params.bound);
+  return Asked(item, offset + (query.index & ~NON_FINITE), query.position,
+    query.index < NON_FINITE);
+}
 
-  let tree = pointTree(item);
-  let grid = grids_get(item);
-  if (query.index >= NON_FINITE) {
-    countNonFinite(item);
+/** One lane finds the neighbours of a task's query. */
+fn answer(task: u32, list: ptr<function, Neighbors>) -> Asked {
+  let asked = ask(task);
+  if (asked.row == NONE) { return asked; }
+  list.query = asked.position;
+  resetList(list, params.bound);
+  let tree = pointTree(asked.cloud);
+  let grid = grids_get(asked.cloud);
+  if (!asked.isFinite) {
+    countNonFinite(asked.cloud);
+  } else if (foundRows_present()) {
+    takeRows(list, task);
   } else if (grid.cells.x == 0u || !searchGrid(list, tree, grid)) {
     // What the grid found still bounds the search.
     resetList(list, min(boundOf(list) + 1u, params.bound));
-    var place = row - cloud.offset;
-    if (queries_present()) { place = findPlace(tree, query.position); }
+    var place = task - tree.offset;
+    if (queries_present()) { place = findPlace(tree, asked.position); }
     searchTree(tree, walkFromPlace(tree, place), list);
   }
-  return Asked(item, cloud.offset + (query.index & ~NON_FINITE));
+  return asked;
+}
+
+fn findRows(group: u32) {
+  let tasks = uniformU32(countTasks());
+  for (var task = group; task < tasks; task += groupCount()) {
+    let neighbor = findTogether(ask(task));
+    if (lane < params.k) { foundRows_set(task * params.k + lane, neighbor.y); }
+  }
 }
 `;
 
@@ -74,6 +100,7 @@ export function getSearchSource(slots: number): string {
     BINS_SOURCE,
     getListSource(slots),
     GRID_SEARCH_SOURCE,
+    TOGETHER_SOURCE,
     SOURCE
   ].join('\n');
 }

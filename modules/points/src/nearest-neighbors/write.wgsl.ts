@@ -35,6 +35,19 @@ fn indexOf(row: u32) -> u32 {
   return treePoints_index(row);
 }
 
+fn searchTogether(group: u32) {
+  let tasks = uniformU32(countTasks());
+  for (var task = group; task < tasks; task += groupCount()) {
+    let asked = ask(task);
+    let neighbor = findTogether(asked);
+    if (lane == 0u && !asked.isFinite) { countNonFinite(asked.cloud); }
+    if (lane < params.k && asked.row != NONE) {
+      indices_set(asked.row * params.k + lane, indexOf(neighbor.y));
+      distancesSquared_set(asked.row * params.k + lane, neighbor.x);
+    }
+  }
+}
+
 fn search(group: u32) {
   let tasks = uniformU32(countTasks());
   for (var first = group * LANES; first < tasks; first += gridStride()) {
