@@ -23,6 +23,8 @@ const WARNINGS = [
 
 /** A graph takes meshes until their work would pass this, or half of what the device binds. */
 const MOST_BATCH_WORK = 4_000_000;
+/** With more, each distance gets fewer workgroups, and hulls could differ from a mesh's alone. */
+const MOST_BATCH_PARTS = 2 ** 16;
 /** Bytes of the largest scratch buffer for each unit of work. */
 const BYTES_PER_WORK = 128;
 
@@ -43,9 +45,9 @@ function splitBatch(device: Device, meshes: LocalMesh[], options: DecomposeOptio
   const chunks: LocalMesh[][] = [];
   for (const mesh of meshes) {
     const last = chunks.at(-1);
-    const fits =
-      last && last.length < 256 && getFirstPlan([...last, mesh], settings).workCapacity <= mostWork;
-    if (fits) last.push(mesh);
+    const plan = last && getFirstPlan([...last, mesh], settings);
+    if (plan && plan.workCapacity <= mostWork && plan.partCapacity <= MOST_BATCH_PARTS)
+      last.push(mesh);
     else chunks.push([mesh]);
   }
   return chunks;

@@ -29,7 +29,7 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     rounds?: number;
     /** Rounds of merging alone. Refining merges too. Default: 5 less `refineRounds`, at least 1. */
     mergeRounds?: number;
-    /** Rounds of moving cuts to save hulls. Default: 0, 7 or 14, by `effort`. */
+    /** Rounds of moving cuts to save hulls. Default: 0, 9 or 14, by `effort`. */
     refineRounds?: number;
     /**
      * Runs of each mesh, side by side, of which the best is kept. Default: 4 for `best`, else 2

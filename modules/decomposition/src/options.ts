@@ -6,7 +6,7 @@ import {Sizes} from './state.js';
 /** Rounds of refinement, cuts looked ahead, and runs with other seeds of which the best is kept. */
 export const EFFORTS = {
   fast: {refineRounds: 0, lookAheadDepth: 0, runs: 1},
-  balanced: {refineRounds: 7, lookAheadDepth: 0, runs: 1},
+  balanced: {refineRounds: 9, lookAheadDepth: 0, runs: 1},
   best: {refineRounds: 14, lookAheadDepth: 1, runs: 4}
 } as const;
 

@@ -150,6 +150,18 @@ describe('decompose', () => {
     expect(first.value).toEqual(await run(box(), options));
   });
 
+  test('the chunks of a batch share one graph, whatever their shapes', async () => {
+    const plans = vi.spyOn(CompiledPlan, 'create');
+    const uploads = vi.spyOn(CompiledPlan, 'getUploads');
+    // One chunk has the most meshes, and another the most triangles.
+    const meshes = [...Array(12).fill(box()), sphere(1, 70)].map(toTypedMesh);
+    const results = await decomposeBatch(context.device, meshes, {...FAST, seed: 8});
+    const calls = [uploads, plans].map(spy => spy.mock.calls.length);
+    vi.restoreAllMocks();
+    expect(calls).toEqual([2, 1]);
+    expect(results.map(({value}) => value.hulls.length)).toEqual(Array(13).fill(1));
+  });
+
   test('a mesh gives the same alone, in a batch beside bad ones, and in calls that overlap', async () => {
     const line = {positions: [0, 0, 0, 1, 1, 1, 2, 2, 2], indices: [0, 1, 2]};
     const meshes = [torus(), {positions: [], indices: []}, line, ELL];

@@ -132,6 +132,26 @@ describe('GPUConvexDecomposition', () => {
     expect((await tight.run(meshes)).results).toEqual(results);
   });
 
+  // Under this weight the ell's concavity is that of its excess volume: 2 × ∛(0.375 / π) = 0.985.
+  test.each([
+    [0.99, 1, 0],
+    [0.98, 2, 4],
+    [0.8, 2, 4]
+  ])('a threshold of %f on volume alone gives %i hulls', async (threshold, hulls, rounds) => {
+    const batch = createBatch(context.device, {effort: 'fast', volumeWeight: 2, threshold});
+    const {summary, results} = await batch.run([ELL]);
+    expect([results[0].hulls.length, summary.neededRounds]).toEqual([hulls, rounds]);
+    batch.harness.destroy();
+  });
+
+  test('parts that wait to be judged take no more rows, and are then cut', async () => {
+    const meshes = [join(...[0, 3, 6].map(x => translate(ELL, [x, 0, 0])))];
+    const batch = createBatch(context.device, {effort: 'fast', volumeWeight: 0, mergeRounds: 0});
+    const {summary, results} = await batch.run(meshes);
+    expect([results[0].hulls.length, summary.neededParts]).toEqual([6, 9]);
+    batch.harness.destroy();
+  });
+
   test('of several runs, the one with the fewest hulls is kept', async () => {
     const meshes = [rippledTorus(600), {positions: [], indices: []}, ELL];
     const run = async props =>

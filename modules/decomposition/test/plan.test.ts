@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
-import {box, toTypedMesh} from '../../../test/support/shapes.js';
+import {box, sphere, toTypedMesh} from '../../../test/support/shapes.js';
+import {GPUConvexDecomposition} from '../src/index.js';
 import {localize} from '../src/localize.js';
 import {getFirstPlan, getNextPlan} from '../src/plan.js';
 
@@ -15,4 +16,14 @@ test('a retry grows only what ran out, up to what the device binds', () => {
   });
   expect(getNextPlan(plan, needs(1e6), 1.2e6).workCapacity).toBe(1.2e6);
   expect(getNextPlan(plan, needs(1e6), workCapacity - 1)).toBeUndefined();
+});
+
+test('spare work is added only as far as there is room', () => {
+  const meshes = [localize(toTypedMesh(sphere(1, 40)))];
+  const [none, some, all] = [0, 160_000, 1e9].map(room => getFirstPlan(meshes, {}, room));
+  expect(none.workCapacity).toBe(GPUConvexDecomposition.getWorkCapacity(none.triangles));
+  expect([some.workCapacity, all.workCapacity]).toEqual([
+    160_000,
+    none.workCapacity + 2 * none.triangles
+  ]);
 });

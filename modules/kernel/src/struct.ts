@@ -71,13 +71,18 @@ export function defineStruct<const F extends Fields>(name: string, fields: F): S
     },
     decode(data) {
       const arrays = getWordArrays(data);
+      const columns = Object.entries(fields).map(
+        ([field, type]) => [field, arrays[getScalarType(type)], FIELD_WORDS[type]] as const
+      );
       return Array.from({length: Math.floor(arrays.u32.length / words)}, (_, index) => {
-        const entries = Object.entries(fields).map(([field, type]) => {
-          const start = index * words + offsets[field];
-          const values = arrays[getScalarType(type)].subarray(start, start + FIELD_WORDS[type]);
-          return [field, values.length === 1 ? values[0] : [...values]];
-        });
-        return Object.fromEntries(entries) as StructRow<F>;
+        const row: Record<string, number | number[]> = {};
+        let at = index * words;
+        for (const [field, array, size] of columns) {
+          const values: number[] = [];
+          while (values.length < size) values.push(array[at++]);
+          row[field] = size === 1 ? values[0] : values;
+        }
+        return row as StructRow<F>;
       });
     }
   };
