@@ -26,28 +26,31 @@ export function createRing(triangles) {
   return {positions, indices};
 }
 
-/** Distinct rings on a lattice, as one mesh. */
-export function createScene(side, trianglesEach) {
+/** Distinct rings on a lattice. */
+export function createObjects(side, trianglesEach) {
   const random = createRandom(1);
   const ring = rippledTorus(trianglesEach);
-  const count = side ** 3;
-  const positions = new Float32Array(count * ring.positions.length);
-  const indices = new Uint32Array(count * ring.indices.length);
-  for (let index = 0; index < count; index++) {
+  return Array.from({length: side ** 3}, (_, index) => {
     const stretch = 1 + 0.2 * random();
     const stretched = mapPoints(ring, ([x, y, z]) => [x * stretch, y / stretch, z]);
     const turned = rotate(stretched, [6 * random(), 6 * random(), 6 * random()]);
     const place = [1, side, side * side].map(step => 3.6 * (Math.floor(index / step) % side));
-    const start = index * ring.positions.length;
-    positions.set(
-      turned.positions.map((value, i) => value + place[i % 3]),
-      start
-    );
+    return toTypedMesh(mapPoints(turned, point => point.map((value, k) => value + place[k])));
+  });
+}
+
+/** Meshes of equal sizes, as one. */
+export function joinObjects(objects) {
+  const [words, corners] = [objects[0].positions.length, objects[0].indices.length];
+  const positions = new Float32Array(objects.length * words);
+  const indices = new Uint32Array(objects.length * corners);
+  objects.forEach((object, index) => {
+    positions.set(object.positions, index * words);
     indices.set(
-      ring.indices.map(vertex => vertex + start / 3),
-      index * ring.indices.length
+      object.indices.map(vertex => vertex + (index * words) / 3),
+      index * corners
     );
-  }
+  });
   return {positions, indices};
 }
 

@@ -1,7 +1,7 @@
 import {readdirSync} from 'node:fs';
 import {join} from 'node:path';
 import {DecompositionResult} from '../../modules/decomposition/src/index.js';
-import {getNativeDevice} from '../../modules/kernel/src/index.js';
+import {compileShaders, getNativeDevice} from '../../modules/kernel/src/index.js';
 import {
   GPUHullPublish,
   HullHit,
@@ -88,8 +88,8 @@ async function timeQueries(device, mesh, binding) {
   }
 }
 
-/** Makes each run of a harness one step of an execution, of about `steps` in all. */
-function spread(harness, steps) {
+/** Divides a harness's graph into about `steps` submissions, and makes each run so many of them. */
+function divide(harness, steps, stepsARun) {
   const {device, graph} = harness;
   harness.compiled = graph.compile();
   const maximumNodeCount = Math.ceil(harness.compiled.preflight.nodes.length / steps);
@@ -98,42 +98,50 @@ function spread(harness, steps) {
   harness.run(1);
   harness.run = () => {
     if (execution.completed) execution = harness.compiled.createExecution(budget);
-    const encoder = device.createCommandEncoder();
-    execution.encodeNext(encoder, {parameters: undefined});
-    device.submit(encoder.finish());
+    for (let step = 0; step < stepsARun && !execution.completed; step++) {
+      const encoder = device.createCommandEncoder();
+      execution.encodeNext(encoder, {parameters: undefined});
+      device.submit(encoder.finish());
+    }
   };
 }
 
 async function timeDecompositions(device) {
   const poses = [0.1, 0.2, 0.3, 0.4].map(curvature => bend(rippledTorus(5000), curvature));
-  const trimmed = {rounds: 8, mergeRounds: 3};
-  for (const [name, options, steps] of [
-    ['decompose', {}, 1],
-    ['decompose, 8 rounds', trimmed, 1],
-    ['the same, 8 steps', trimmed, 8]
+  for (const [name, options, steps, stepsAFrame] of [
+    ['decompose', {}, 1, 1],
+    ['in 8 submissions', {}, 8, 8],
+    ['8 rounds', {rounds: 8}, 1, 1],
+    ['in 8 submissions', {rounds: 8}, 8, 8],
+    ['over 8 frames', {rounds: 8}, 8, 1]
   ]) {
     const settings = {points: 0, threshold: 0.04, ...options};
     const {harness, views} = addDecomposition(device, [poses[0]], settings);
+    const isSpread = stepsAFrame < steps;
     const front = {
       outputPositions: harness.output('float32x3', views.outputPositions.length),
       outputTriangles: harness.output('uint32x3', views.outputTriangles.length),
       hulls: harness.output('uint32', views.hulls.length),
       results: harness.output(DecompositionResult, 1)
     };
-    if (steps > 1) {
-      new GPUHullPublish({back: views, front}).addToGraph(harness.graph);
-      spread(harness, steps);
-    }
-    await timeFrames(
-      name,
-      harness,
-      async () => {
-        const [{hullCount, status}] = await harness.read((steps > 1 ? front : views).results);
-        return `${poses[0].indices.length / 3} triangles, ${hullCount} hulls, status ${status}`;
-      },
-      // A spread decomposition's input must not change while it runs.
-      frame => steps > 1 || harness.write(views.positions, poses[frame % poses.length].positions)
-    );
+    if (isSpread) new GPUHullPublish({back: views, front}).addToGraph(harness.graph);
+    await compileShaders(harness.graph);
+    if (steps > 1) divide(harness, steps, stepsAFrame);
+    // A spread decomposition's input must not change while it runs.
+    const pose = frame =>
+      isSpread || harness.write(views.positions, poses[frame % poses.length].positions);
+    const describe = async () => {
+      const outcomes = [];
+      for (const frame of poses.keys()) {
+        pose(frame);
+        harness.run(1);
+        const [{hullCount, status}] = await harness.read((isSpread ? front : views).results);
+        if (status) throw new Error(`${name} ended with status ${status}`);
+        outcomes.push(hullCount);
+      }
+      return `${poses[0].indices.length / 3} triangles, hulls ${outcomes.join(', ')}`;
+    };
+    await timeFrames(name, harness, describe, pose);
   }
 }
 
