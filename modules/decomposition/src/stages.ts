@@ -100,12 +100,12 @@ export class Stages<Parameters> {
     const firstJudged = skips ? Sizes.unjudgedRounds : 0;
     const unjudged = round < firstJudged;
     if (round > 0) {
-      const edges = ['clearEdges', 'insertEdges', 'weighEdges'];
       const ahead = this.#params.lookAheadDepth
         ? [{entry: 'lookAhead', groups: Sizes.lookAheadGroups}]
         : [];
       const steps = [
-        ...edges,
+        'insertEdges',
+        'weighEdges',
         wide('prepareSearch'),
         'evaluateCandidates',
         ...ahead,

@@ -120,7 +120,7 @@ function getLayouts(capacities: Capacities, groups: number) {
     },
     // The halves are stored before any hull is built, so these take their triangles' memory.
     planes: {hullPlanes: ['float32x4', work]},
-    // These three last for one node, and are borrowed.
+    // These three are borrowed, and last only until a primitive runs.
     splitWork: {shells: [State.Shell, work]},
     searchWork: {
       sharpEdges: ['uint32', work],

@@ -1,4 +1,4 @@
-import {Buffer, type CommandEncoder, type Device, type QuerySet} from '@luma.gl/core';
+import {Buffer, type Device, type QuerySet} from '@luma.gl/core';
 import {
   type CompiledGPUCommandGraph,
   GPUCommandGraph,
@@ -114,9 +114,13 @@ export class Runner<L extends Layout = Layout> {
 
   /** Uploads the first rows of some buffers, and submits the graph. */
   submit(uploads: Uploads<L>, timeProfilingQuerySet?: QuerySet): Promise<GPUCommandGraphEncoding> {
-    return this.#send(uploads, timeProfilingQuerySet, encoder =>
-      this.compiled.encode(encoder, {parameters: undefined})
-    );
+    return catchGPUErrors(this.device, () => {
+      this.#upload(uploads);
+      const encoder = this.device.createCommandEncoder({timeProfilingQuerySet});
+      const encoding = this.compiled.encode(encoder, {parameters: undefined});
+      this.device.submit(encoder.finish());
+      return encoding;
+    });
   }
 
   /** The same in several submissions, so that none runs long enough for a watchdog to stop it. */
@@ -131,34 +135,30 @@ export class Runner<L extends Layout = Layout> {
     const running: Promise<number>[] = [];
     for (let first = true; !execution.completed || running.length > 1; first = false) {
       pace.signal?.throwIfAborted();
+      // Error scopes cost as much as a few dozen dispatches, so the steps of one turn share theirs.
       if (!execution.completed) {
-        const {progress} = await this.#send(first ? uploads : {}, undefined, encoder =>
-          execution.encodeNext(encoder, {parameters: undefined})
-        );
-        const report = (): number => progress;
-        running.push(queue.onSubmittedWorkDone().then(report, report));
+        await catchGPUErrors(this.device, () => {
+          if (first) this.#upload(uploads);
+          while (!execution.completed && running.length <= ahead) {
+            const encoder = this.device.createCommandEncoder();
+            const {progress} = execution.encodeNext(encoder, {parameters: undefined});
+            this.device.submit(encoder.finish());
+            const report = (): number => progress;
+            running.push(queue.onSubmittedWorkDone().then(report, report));
+          }
+        });
       }
-      if (running.length > (execution.completed ? 1 : ahead)) {
+      if (running.length > 1) {
         const done = await (running.shift() as Promise<number>);
         pace.onProgress?.(done);
       }
     }
   }
 
-  #send<Result>(
-    uploads: Uploads<L>,
-    timeProfilingQuerySet: QuerySet | undefined,
-    encode: (encoder: CommandEncoder) => Result
-  ): Promise<Result> {
-    return catchGPUErrors(this.device, () => {
-      for (const [name, data] of Object.entries(uploads)) {
-        if (data) upload(this.#buffers.get(name) as Buffer, [data].flat());
-      }
-      const encoder = this.device.createCommandEncoder({timeProfilingQuerySet});
-      const result = encode(encoder);
-      this.device.submit(encoder.finish());
-      return result;
-    });
+  #upload(uploads: Uploads<L>): void {
+    for (const [name, data] of Object.entries(uploads)) {
+      if (data) upload(this.#buffers.get(name) as Buffer, [data].flat());
+    }
   }
 
   /** Copies the first rows of some buffers. */

@@ -57,16 +57,21 @@ fn creaseAt(mesh: vec4u, edge: u32) -> Crease {
 }
 
 ${[
-  ['clearEdges', 'SIZE_EDGE_SLOTS', 'edgeTable_set(SIZE_EDGE_SLOTS * mesh.z + i, NONE);'],
-  ['insertEdges', '3u', 'insertEdge(mesh, i);'],
-  ['weighEdges', '3u', 'weighEdge(mesh, i);']
+  [
+    'clearEdges',
+    'measured',
+    'SIZE_EDGE_SLOTS',
+    'edgeTable_set(SIZE_EDGE_SLOTS * mesh.z + i, NONE);'
+  ],
+  ['insertEdges', 'job', '3u', 'insertEdge(mesh, i);'],
+  ['weighEdges', 'job', '3u', 'weighEdge(mesh, i);']
 ]
   .map(
-    ([name, perTriangle, body]) => /* wgsl */ `
+    ([name, list, perTriangle, body]) => /* wgsl */ `
 fn ${name}(group: u32) {
-  let items = jobCount_get(0u);
+  let items = ${list}Count_get(0u);
   for (var task = group; task < sliceTasks(items); task += groupCount()) {
-    let mesh = jobMeshes_get(task % items);
+    let mesh = ${list}Meshes_get(task % items);
     let size = ${perTriangle} * mesh.w;
     for (var i = sliceStart(task, items); i < size; i += sliceStride(items)) { ${body} }
   }

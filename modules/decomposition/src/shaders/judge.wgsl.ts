@@ -82,6 +82,8 @@ fn recordVerdict(fresh: u32, job: u32) -> u32 {
 }
 
 fn judge(group: u32) {
+  // For the search that follows, which is spared a dispatch.
+  clearEdges(group);
   let total = uniformU32(measuredCount_get(0u));
   var job = 0u;
   for (var fresh = group; fresh <= total; fresh += groupCount()) {
