@@ -35,7 +35,7 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
   });
   const props: DeviceProps = {debug: false, featureLevel: limits, ...(onError && {onError})};
   const device = new WebGPUDevice(props, handle, adapter, adapter.info);
-  if (device.info.gpuType === 'cpu') napWhileBusy(handle.queue);
+  napWhileBusy(handle.queue, device.info.gpuType === 'cpu');
   return device;
 }
 

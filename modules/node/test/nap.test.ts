@@ -1,32 +1,51 @@
 import {setImmediate} from 'node:timers/promises';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {afterEach, expect, test, vi} from 'vitest';
 import {napWhileBusy} from '../src/nap.js';
+
+afterEach(() => vi.restoreAllMocks());
+
+function createQueue(isSoftware) {
+  const pending = [];
+  const queue = {
+    onSubmittedWorkDone: () => new Promise((resolve, reject) => pending.push({resolve, reject}))
+  };
+  napWhileBusy(queue, isSoftware);
+  return {queue, pending};
+}
+
+async function countCalls(spy, turns) {
+  spy.mockClear();
+  for (let turn = 0; turn < turns; turn++) await setImmediate();
+  return spy.mock.calls.length;
+}
 
 test('the event loop sleeps once a turn, until all work has ended or failed', async () => {
   const wait = vi.spyOn(Atomics, 'wait');
-  onTestFinished(() => wait.mockRestore());
-  const countNaps = async turns => {
-    wait.mockClear();
-    for (let turn = 0; turn < turns; turn++) await setImmediate();
-    return wait.mock.calls.length;
-  };
-  const submit = vi.fn();
-  const pending = [];
-  const queue = Object.create({
-    submit,
-    onSubmittedWorkDone: () => new Promise((resolve, reject) => pending.push({resolve, reject}))
-  });
-  napWhileBusy(queue);
-  expect(await countNaps(3)).toBe(0);
+  const {queue, pending} = createQueue(true);
+  expect(await countCalls(wait, 3)).toBe(0);
 
-  for (const round of [1, 2]) {
-    queue.submit(['first']);
-    queue.submit(['second']);
-    expect(submit).toHaveBeenNthCalledWith(2 * round, ['second']);
-    expect(await countNaps(3)).toBe(3);
+  for (const _round of [1, 2]) {
+    const waits = Promise.allSettled([queue.onSubmittedWorkDone(), queue.onSubmittedWorkDone()]);
+    expect(await countCalls(wait, 3)).toBe(3);
     pending.shift().resolve();
-    expect(await countNaps(3)).toBe(3);
+    expect(await countCalls(wait, 3)).toBe(3);
     pending.shift().reject(new Error('lost'));
-    expect(await countNaps(3)).toBe(0);
+    expect(await countCalls(wait, 3)).toBe(0);
+    expect((await waits).map(({status}) => status)).toEqual(['fulfilled', 'rejected']);
   }
+});
+
+test('for a GPU it never sleeps, and spins only in a long wait', async () => {
+  const wait = vi.spyOn(Atomics, 'wait');
+  let time = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (time += 1 / 64));
+  const {queue, pending} = createQueue(false);
+  const done = queue.onSubmittedWorkDone();
+  expect(await countCalls(clock, 3)).toBe(3);
+  time += 1;
+  // Each turn reads the clock once, and then until 0.05 ms have passed.
+  expect(await countCalls(clock, 3)).toBe(3 * 5);
+  pending.shift().resolve();
+  await done;
+  expect([await countCalls(clock, 3), wait.mock.calls.length]).toEqual([0, 0]);
 });
