@@ -25,7 +25,7 @@ export type GPUConvexDecompositionProps = DecompositionViews &
   DecompositionSettings & {
     /** Prefix of the graph's node ids. */
     id?: string;
-    /** Most cuts between a mesh and one of its parts. Default 16. */
+    /** Rounds of cutting, each of which halves every part that is known to fail. Default 16. */
     rounds?: number;
     /** Rounds of merging alone. Refining merges too. Default: 5 less `refineRounds`, at least 1. */
     mergeRounds?: number;
