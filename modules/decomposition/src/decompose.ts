@@ -39,15 +39,19 @@ function getMostBatchWork(device: Device): number {
   return Math.min(MOST_BATCH_WORK, getMostWork(device) / 2);
 }
 
+/** Whether a plan may serve several meshes. No device refuses one that may. */
+function isModest(device: Device, {workCapacity, vertices, partCapacity}: Plan): boolean {
+  return (
+    Math.max(workCapacity, vertices) <= getMostBatchWork(device) && partCapacity <= MOST_BATCH_PARTS
+  );
+}
+
 function splitBatch(device: Device, meshes: LocalMesh[], options: DecomposeOptions): LocalMesh[][] {
-  const mostWork = getMostBatchWork(device);
   const settings = readSettings(options);
   const chunks: LocalMesh[][] = [];
   for (const mesh of meshes) {
     const last = chunks.at(-1);
-    const plan = last && getFirstPlan([...last, mesh], settings);
-    if (plan && plan.workCapacity <= mostWork && plan.partCapacity <= MOST_BATCH_PARTS)
-      last.push(mesh);
+    if (last && isModest(device, getFirstPlan([...last, mesh], settings))) last.push(mesh);
     else chunks.push([mesh]);
   }
   return chunks;
@@ -147,10 +151,11 @@ export async function decomposeBatch(
   let reported = 0;
   const chunks = splitBatch(device, sound, options);
   const plans = chunks.map(chunk => planChunk(device, chunk, options));
-  const isShared = (plan: Plan): boolean => plan.workCapacity <= getMostBatchWork(device);
+  // One graph serves every chunk, except a mesh that may be too large for the device.
+  const modest = plans.filter(plan => isModest(device, plan));
+  const shared = modest.reduce(unite, modest[0]);
   for (const [at, chunk] of chunks.entries()) {
-    // One graph serves every chunk, except a mesh that may be too large for the device.
-    const plan = isShared(plans[at]) ? plans.filter(isShared).reduce(unite) : plans[at];
+    const plan = isModest(device, plans[at]) ? shared : plans[at];
     // A retry starts over, but the progress never falls.
     const onProgress = (progress: number): void => {
       reported = Math.max(reported, (results.length + progress * chunk.length) / sound.length);

@@ -162,6 +162,22 @@ describe('decompose', () => {
     expect(results.map(({value}) => value.hulls.length)).toEqual(Array(13).fill(1));
   });
 
+  test('a mesh with more vertices than the device binds is refused alone', async () => {
+    const small = toTypedMesh(box());
+    const positions = new Float32Array(3 * 11_500_000);
+    positions.set(small.positions);
+    const results = await decomposeBatch(
+      context.device,
+      [small, {...small, positions}, small],
+      FAST
+    );
+    expect(results.map(({value, reason}) => value?.hulls.length ?? reason.message)).toEqual([
+      1,
+      expect.stringContaining('too large for this device'),
+      1
+    ]);
+  });
+
   test('a mesh gives the same alone, in a batch beside bad ones, and in calls that overlap', async () => {
     const line = {positions: [0, 0, 0, 1, 1, 1, 2, 2, 2], indices: [0, 1, 2]};
     const meshes = [torus(), {positions: [], indices: []}, line, ELL];
