@@ -78,15 +78,18 @@ function shortenGap(previous: string, {gap, text}: Token): string {
  */
 export function shortenGlobals(sources: string[], outside: string): Map<string, string> {
   const code = sources.join('\n').replace(COMMENT, ' ');
-  const find = (pattern: RegExp): string[] => [...code.matchAll(pattern)].map(match => match[1]);
+  const find = (pattern: RegExp, text = code): string[] =>
+    [...text.matchAll(pattern)].map(match => match[1]);
   // The linker looks for names that start with "subgroup".
   const kept = new Set([...outside.split(/\W+/), ...find(/\.(\w+)/g), ...find(/(subgroup\w*)/g)]);
   // An interpolation may complete a name.
-  const starts = find(new RegExp(`(\\w+)${HOLE}`, 'g'));
-  const ends = find(new RegExp(`${HOLE}(\\w+)`, 'g'));
+  const all = code + outside.replace(/\$\{[^{}]*\}/g, HOLE);
+  const starts = find(new RegExp(`(\\w+)${HOLE}`, 'g'), all);
+  const ends = find(new RegExp(`${HOLE}(\\w+)`, 'g'), all);
   const isPrivate = (name: string): boolean =>
     /[A-Z]/.test(name) &&
-    !kept.has(name) &&
+    // Host code also declares constants and accessors by their prefix.
+    ![name, name.split('_')[0]].some(word => kept.has(word)) &&
     !starts.some(start => name.startsWith(start)) &&
     !ends.some(end => name.endsWith(end));
   const declared = new Set(find(/\b(?:fn|const|struct|var<\w+>) (\w+)/g).filter(isPrivate));

@@ -43,6 +43,8 @@ test.each([
   ['is also a member', 'fn rowCount() { params.rowCount; }', ''],
   ['an interpolation may start', `fn firstRows() {} ${HOLE}Rows();`, ''],
   ['an interpolation may end', `fn getLeft() {} get${HOLE}();`, ''],
+  ['host code may complete', 'fn firstRows() {}', `\`$\{side}Rows()\``],
+  ['host code may declare by its prefix', 'const SIZE_ROWS = 1;', "declareConstants('SIZE')"],
   ['has no capital', 'fn step() {}', ''],
   ['asks for subgroups', 'var<private> subgroupWidth: u32;', '']
 ])('a name is kept that %s', (_, source, outside) => {

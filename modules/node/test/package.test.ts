@@ -39,8 +39,9 @@ const env = Object.fromEntries(
 );
 
 /** Gives a command line's standard output, and fails with all its output. */
-function run(command, cwd) {
-  const {status, stdout, stderr} = spawnSync(command, {cwd, env, shell: true, encoding: 'utf8'});
+function run(command, cwd, variables = {}) {
+  const options = {cwd, env: {...env, ...variables}, shell: true, encoding: 'utf8'};
+  const {status, stdout, stderr} = spawnSync(command, options);
   expect(status, `${command}\n${stdout}${stderr}`).toBe(0);
   return stdout;
 }
@@ -107,6 +108,13 @@ test('the command, with its minified shaders, writes the bytes that the source d
   const hulls = readFileSync(join(app, 'hulls.obj'), 'utf8');
   expect(hulls).toContain('o hull_3\n');
   expect(hulls).toBe(readFileSync(join(app, 'source.obj'), 'utf8'));
+});
+
+test('the other operations pass their tests with minified shaders', () => {
+  const command = 'npx --no -- vitest run --root . --config test/built.config.ts';
+  expect(run(command, repository, {BUILT: join(repository, 'dist'), NO_COLOR: '1'})).toMatch(
+    /Test Files +8 passed \(8\)/
+  );
 });
 
 test('the WGSL that users paste declares the names that its source does', () => {
