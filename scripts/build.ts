@@ -47,13 +47,15 @@ const tsc = ['node_modules/typescript/bin/tsc', '--outDir', dist];
 if (spawnSync(process.execPath, tsc, {stdio: 'inherit'}).status !== 0) process.exit(1);
 
 const modules = globSync('**/*.js', {cwd: dist, absolute: true}).sort().map(readModule);
-// Users paste these into their own shaders, so every name in them stays.
-const pasted = ['heap/heap', 'triangle-bvh/triangle-distance'].map(name =>
-  readFileSync(join(dist, `primitives/src/${name}.wgsl.js`), 'utf8')
-);
+// Shaders outside the package call these, so every name in them stays.
+const shared = [
+  'kernel/src/lanes',
+  'primitives/src/heap/heap',
+  'primitives/src/triangle-bvh/triangle-distance'
+].map(name => readFileSync(join(dist, `${name}.wgsl.js`), 'utf8'));
 const globals = shortenGlobals(
   modules.flatMap(({sources}) => sources),
-  [...pasted, ...modules.map(({rewrite}) => rewrite(() => ''))].join('\n')
+  [...shared, ...modules.map(({rewrite}) => rewrite(() => ''))].join('\n')
 );
 for (const {path, rewrite} of modules) {
   writeFileSync(

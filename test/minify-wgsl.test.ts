@@ -33,7 +33,7 @@ test('a private name is shortened alike in every source, to one that is not in u
   const sources = ['const MOST_ROWS = 1; fn getRow() { Aa(); }', 'x = getRow() + MOST_ROWS;'];
   const globals = shortenGlobals(sources, 'Ab');
   expect(sources.map(source => minifyWGSL(source, globals))).toEqual([
-    'const Ac=1;fn Ad(){Aa();}',
+    'const Ac=1; fn Ad(){Aa();}',
     'x=Ad()+Ac;'
   ]);
 });

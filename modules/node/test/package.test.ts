@@ -120,7 +120,7 @@ test('the other operations pass their tests with minified shaders', () => {
 test('the WGSL that users paste declares the names that its source does', () => {
   write({
     'paste.js': `import {GPUHeap, TRIANGLE_DISTANCE_SOURCE} from 'luma-convex';
-      console.log(GPUHeap.getShaderSource({group: 0, binding: 0}), TRIANGLE_DISTANCE_SOURCE);`
+      console.log(GPUHeap.getShaderSource({group: 0, binding: 0}) + TRIANGLE_DISTANCE_SOURCE);`
   });
   const listNames = code => code.match(/\bfn \w+|\bconst [A-Z_]+\b/g);
   const source = GPUHeap.getShaderSource({group: 0, binding: 0}) + TRIANGLE_DISTANCE_SOURCE;
