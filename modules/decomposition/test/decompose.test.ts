@@ -1,4 +1,4 @@
-import {describe, expect, test, vi} from 'vitest';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {expectCover} from '../../../test/oracles/decomposition.js';
 import {getHeight, getPlanes} from '../../../test/oracles/hull.js';
 import {unweld} from '../../../test/support/damage.js';
@@ -19,7 +19,7 @@ import {
 import {pegBoard, staircase} from '../../../test/support/solids.js';
 import {createNodeDevice} from '../../node/src/index.js';
 import {CompiledPlan} from '../src/compiled-plan.js';
-import {decompose, decomposeBatch} from '../src/index.js';
+import {DecompositionStatus, decompose, decomposeBatch} from '../src/index.js';
 
 const FAST = {effort: 'fast'};
 
@@ -148,6 +148,28 @@ describe('decompose', () => {
     expect(counts.slice(0, 2)).toEqual([2, 1]);
     expect([second.value.hulls.length, second.value.warnings]).toEqual([15 * 15 * 12, []]);
     expect(first.value).toEqual(await run(box(), options));
+  });
+
+  test('a retry that fails leaves the coarser hulls, unless it was aborted', async () => {
+    const {read} = CompiledPlan.prototype;
+    vi.spyOn(CompiledPlan.prototype, 'read').mockImplementation(async function (meshes) {
+      const outcome = await read.call(this, meshes);
+      outcome.meshes[0].status = DecompositionStatus.outOfRounds;
+      outcome.summary.neededRounds = outcome.plan.rounds + 1;
+      vi.spyOn(CompiledPlan, 'create').mockImplementationOnce(async () => {
+        beforeFailing();
+        throw new Error('no room');
+      });
+      return outcome;
+    });
+    onTestFinished(() => vi.restoreAllMocks());
+    let beforeFailing = () => {};
+    const {hulls, warnings} = await run(ELL);
+    expect([hulls.length, warnings.at(-1)]).toEqual([2, 'A larger run failed: no room']);
+
+    const controller = new AbortController();
+    beforeFailing = () => controller.abort(new Error('enough'));
+    await expect(run(ELL, {...FAST, signal: controller.signal})).rejects.toThrow('enough');
   });
 
   test('the chunks of a batch share one graph, whatever their shapes', async () => {
