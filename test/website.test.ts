@@ -184,6 +184,17 @@ test('at phone width nothing overflows, and Tab reaches every control', async ()
   await page.screenshot({path: 'out/website-phone.png', fullPage: true});
 });
 
+test('a canvas that loses its height for a while is no failure', async () => {
+  const {page} = site;
+  await page.locator('canvas').evaluate(async canvas => {
+    canvas.style.height = '0';
+    await new Promise(resolve => setTimeout(resolve, 1000));
+    canvas.style.height = '';
+  });
+  expect(await page.getByRole('alert').count()).toBe(0);
+  await expect.poll(measureHulls, PATIENCE).toBeGreaterThan(0.15);
+});
+
 test('a lost device is named, and the page gets another', async () => {
   const {page} = site;
   function loseDeviceWhenUsed() {

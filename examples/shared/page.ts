@@ -89,6 +89,8 @@ export function runExample(create: (device: Device) => Example, options: PageOpt
     let inFlight = Promise.resolve();
     while (!hasFailed) {
       const tick = await new Promise(requestAnimationFrame);
+      // A hidden canvas has no area, and a texture cannot be empty.
+      if (device.getDefaultCanvasContext().getDrawingBufferSize().includes(0)) continue;
       const isPlaying = frame < end;
       if (isPlaying || isStale) {
         const elapsed = rate ? 1 / rate : Math.min(LONGEST_STEP, (tick - lastTick) / 1000);

@@ -77,8 +77,10 @@ export class Viewer {
 
   draw({mesh, hulls, worst, balls, look, camera}: Picture): Marker | undefined {
     const context = this.device.getDefaultCanvasContext();
-    const framebuffer = context.getCurrentFramebuffer();
     const [width, height] = context.getDrawingBufferSize();
+    // A tiny window leaves the canvas no area, and a texture cannot be empty.
+    if (width * height === 0) return undefined;
+    const framebuffer = context.getCurrentFramebuffer();
     const explode = hulls ? look.explode : 0;
     const radius = mesh.radius * (1.1 + 0.8 * explode);
     const {matrix, eye, up} = getView(camera, radius, width / height, look.isZUp);
