@@ -39,21 +39,6 @@ export function createObjects(side, trianglesEach) {
   });
 }
 
-/** Meshes of equal sizes, as one. */
-export function joinObjects(objects) {
-  const [words, corners] = [objects[0].positions.length, objects[0].indices.length];
-  const positions = new Float32Array(objects.length * words);
-  const indices = new Uint32Array(objects.length * corners);
-  objects.forEach((object, index) => {
-    positions.set(object.positions, index * words);
-    indices.set(
-      object.indices.map(vertex => vertex + (index * words) / 3),
-      index * corners
-    );
-  });
-  return {positions, indices};
-}
-
 export function listMeshFiles(directory) {
   return readdirSync(directory)
     .filter(file => MESH_EXTENSIONS.includes(extname(file).toLowerCase()))

@@ -1,9 +1,9 @@
 // The decomposition on large inputs: one shape at several sizes, a scene, and a folder as a batch.
 import {localize} from '../../modules/decomposition/src/localize.js';
 import {decompose, decomposeBatch} from '../../modules/index.js';
-import {rippledTorus, toTypedMesh} from '../support/shapes.js';
+import {join, rippledTorus, toTypedMesh} from '../support/shapes.js';
 import {median, printRow, time} from './measure.js';
-import {createObjects, createRing, joinObjects, loadMeshes} from './meshes.js';
+import {createObjects, createRing, loadMeshes} from './meshes.js';
 
 /** Memory is what the device holds after the last run, which reuses the graph of the one before. */
 async function measure(device, name, meshes, runs, options) {
@@ -40,7 +40,7 @@ export async function run(device, directory, {runs, options}) {
   const side = isSoftware ? 2 : 10;
   const threshold = 0.05 / side;
   const objects = createObjects(side, 1100);
-  const scene = joinObjects(objects);
+  const scene = toTypedMesh(join(...objects));
   // The scene's threshold for the largest object, and so a finer one for the rest.
   const sideOf = mesh => localize(mesh).longestSide;
   const own = (threshold * sideOf(scene)) / Math.max(...objects.map(sideOf));

@@ -18,16 +18,6 @@ export type Plan = {
   hullTriangles: number;
 };
 
-const SIZES = [
-  'meshes',
-  'vertices',
-  'triangles',
-  'rounds',
-  'workCapacity',
-  'partCapacity',
-  'hullTriangles'
-] as const;
-
 export type Summary = StructRow<typeof DecompositionSummary.fields>;
 
 /** Spare work, which saves most retries, is added up to a `workCapacity` of `room`. */
@@ -75,15 +65,22 @@ export function getNextPlan(plan: Plan, summary: Summary, mostWork: number): Pla
   return covers(plan, next) ? undefined : next;
 }
 
+function listSizes({settings: _, ...sizes}: Plan): Exclude<keyof Plan, 'settings'>[] {
+  return Object.keys(sizes) as (keyof typeof sizes)[];
+}
+
 /** The least plan that covers two with the same settings. */
 export function unite(a: Plan, b: Plan): Plan {
-  return {...a, ...Object.fromEntries(SIZES.map(name => [name, Math.max(a[name], b[name])]))};
+  return {
+    ...a,
+    ...Object.fromEntries(listSizes(a).map(name => [name, Math.max(a[name], b[name])]))
+  };
 }
 
 /** Spare capacity does not change a result, so a larger plan can stand in for a smaller. */
 export function covers(larger: Plan, smaller: Plan): boolean {
   return (
     JSON.stringify(larger.settings) === JSON.stringify(smaller.settings) &&
-    SIZES.every(name => larger[name] >= smaller[name])
+    listSizes(smaller).every(name => larger[name] >= smaller[name])
   );
 }

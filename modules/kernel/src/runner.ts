@@ -1,4 +1,4 @@
-import {Buffer, type Device, type QuerySet} from '@luma.gl/core';
+import {Buffer, type CommandEncoder, type Device, type QuerySet} from '@luma.gl/core';
 import {
   type CompiledGPUCommandGraph,
   GPUCommandGraph,
@@ -116,10 +116,10 @@ export class Runner<L extends Layout = Layout> {
   submit(uploads: Uploads<L>, timeProfilingQuerySet?: QuerySet): Promise<GPUCommandGraphEncoding> {
     return catchGPUErrors(this.device, () => {
       this.#upload(uploads);
-      const encoder = this.device.createCommandEncoder({timeProfilingQuerySet});
-      const encoding = this.compiled.encode(encoder, {parameters: undefined});
-      this.device.submit(encoder.finish());
-      return encoding;
+      return this.#send(
+        encoder => this.compiled.encode(encoder, {parameters: undefined}),
+        timeProfilingQuerySet
+      );
     });
   }
 
@@ -140,9 +140,9 @@ export class Runner<L extends Layout = Layout> {
         await catchGPUErrors(this.device, () => {
           if (first) this.#upload(uploads);
           while (!execution.completed && running.length <= ahead) {
-            const encoder = this.device.createCommandEncoder();
-            const {progress} = execution.encodeNext(encoder, {parameters: undefined});
-            this.device.submit(encoder.finish());
+            const {progress} = this.#send(encoder =>
+              execution.encodeNext(encoder, {parameters: undefined})
+            );
             const report = (): number => progress;
             running.push(queue.onSubmittedWorkDone().then(report, report));
           }
@@ -153,6 +153,16 @@ export class Runner<L extends Layout = Layout> {
         pace.onProgress?.(done);
       }
     }
+  }
+
+  #send<Result>(
+    encode: (encoder: CommandEncoder) => Result,
+    timeProfilingQuerySet?: QuerySet
+  ): Result {
+    const encoder = this.device.createCommandEncoder({timeProfilingQuerySet});
+    const result = encode(encoder);
+    this.device.submit(encoder.finish());
+    return result;
   }
 
   #upload(uploads: Uploads<L>): void {
@@ -188,8 +198,7 @@ export class Runner<L extends Layout = Layout> {
     });
     const staging = this.#takeStaging(byteLength);
     try {
-      await catchGPUErrors(this.device, () => {
-        const encoder = this.device.createCommandEncoder();
+      const copy = (encoder: CommandEncoder): void => {
         for (const {name, start, end} of ranges.filter(range => range.end > range.start)) {
           encoder.copyBufferToBuffer({
             sourceBuffer: this.#buffers.get(name) as Buffer,
@@ -198,8 +207,8 @@ export class Runner<L extends Layout = Layout> {
             size: end - start
           });
         }
-        this.device.submit(encoder.finish());
-      });
+      };
+      await catchGPUErrors(this.device, () => this.#send(copy));
       let isMapped = false;
       const takeAll = (bytes: ArrayBuffer): Result => {
         isMapped = true;
