@@ -7,7 +7,7 @@ import {
   packClouds,
   toRows
 } from '../../../test/oracles/points-clouds.js';
-import {describeOnDevices, useDevice} from '../../../test/support/devices.js';
+import {describeOnWideDevices, useDevice} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {GPUPointBVH, PointCloudResult, PointCloudStatus} from '../src/point-bvh/index.js';
 
@@ -67,7 +67,7 @@ async function expectTrees(harness, props, clouds, orders, dimension) {
   });
 }
 
-describeOnDevices('GPUPointBVH', context => {
+describeOnWideDevices('GPUPointBVH', context => {
   test.each([2, 3])('builds a ragged batch in %iD, and refits it', async dimension => {
     const sizes = [0, 1, 2, 7, 8, 9, 0, 0, 33, 65, 257, 2500, 300, 0];
     const clouds = [
@@ -99,6 +99,18 @@ describeOnDevices('GPUPointBVH', context => {
     await expectTrees(harness, props, clouds, orders, dimension);
     await expectTrees(harness, built, moved, orders, dimension);
     expect(await harness.read(props.points)).toEqual(points);
+    harness.destroy();
+  });
+
+  // A software driver's tiles hold 256 points, and a GPU's 2,048.
+  test.each([256, 257, 1100, 2049, 9000])('builds one cloud of %i points', async size => {
+    const cloud = createCloud(CLOUD_KINDS[size % 5], size);
+    cloud.fill(Number.NaN, 30, 600);
+    const harness = new Harness(context.device);
+    const props = {...createProps(harness, cloud, [0, size]), offsets: undefined};
+    new GPUPointBVH(props).addToGraph(harness.graph);
+    harness.run();
+    await expectTrees(harness, props, [cloud], [getMortonOrder(toRows(cloud, 3))], 3);
     harness.destroy();
   });
 

@@ -111,7 +111,7 @@ fn storeTile(start: u32, end: u32) {
 fn sortTiles(group: u32) {
   // Read here: lavapipe can crash on a binding that a loop's condition is the first to use.
   let levels = params.levels;
-  if (!offsets_present()) { listEqualClouds(group); }
+  if (!offsets_present()) { listEqualClouds(group, LANES); }
   let end = sortedRows();
   for (var start = group * TILE_ROWS; start < end; start += groupCount() * TILE_ROWS) {
     ${unroll(
@@ -189,43 +189,6 @@ fn mergeLevel(group: u32) {
     let within = select(vec3u(), vec3u(rows.x, middle, rows.y) - start, rows.x < rows.y);
     mergeTile(Merge(within.x, within.y, within.z));
     storeTile(start, end);
-  }
-}
-
-var<workgroup> ranks: array<atomic<u32>, LANES>;
-
-/**
- * Runs \`params.levels\` levels at once. A lane counts the points of one run that precede one row,
- * and the counts add up to the row's place. That is more work, but a far shorter wait.
- */
-fn mergeByRank(group: u32) {
-  let end = uniformU32(liveRows());
-  let share = LANES >> params.levels;
-  let slot = lane & (share - 1u);
-  for (var start = group * share; start < end; start += groupCount() * share) {
-    let row = min(start + slot, end - 1u);
-    let key = sorting_get(sourceHalf() + row);
-    let cloud = findRows(row);
-    let first = row & (NONE << (params.level + params.levels));
-    let run = clamp(first + ((lane / share + vec2u(0u, 1u)) << vec2u(params.level)),
-      cloud.xx, cloud.yy);
-    let isOwn = row - run.x < run.y - run.x;
-    var before = select(0u, row - run.x, isOwn);
-    for (var size = select(run.y - run.x, 0u, isOwn); size > 0u; size /= 2u) {
-      let probe = sourceHalf() + run.x + before + size / 2u;
-      // One word settles most comparisons, and saves the other loads.
-      let head = sorting_code(probe).x;
-      var passes = head < key.code.x;
-      if (head == key.code.x) { passes = sortsBefore(sorting_get(probe), key); }
-      before += select(0u, size - size / 2u, passes);
-    }
-    atomicAdd(&ranks[slot], before);
-    workgroupBarrier();
-    if (lane < share) {
-      let place = max(first, cloud.x) + atomicExchange(&ranks[slot], 0u);
-      if (start + slot < end) { sorting_set(params.half + place, key); }
-    }
-    workgroupBarrier();
   }
 }
 `;

@@ -26,10 +26,10 @@ fn countNodes(leaves: u32) -> u32 {
 }
 
 /** As \`checkClouds\` with no offsets, but by any number of workgroups and with no barrier. */
-fn listEqualClouds(group: u32) {
+fn listEqualClouds(group: u32, tileLeaves: u32) {
   let size = params.cloudSize;
   let leaves = divideUp(size, LEAF_POINTS);
-  let tiles = divideUp(leaves, LANES);
+  let tiles = divideUp(leaves, tileLeaves);
   let live = clouds_count();
   for (var cloud = gridStart(group); cloud < live; cloud += gridStride()) {
     clouds_set(cloud, PointCloud(cloud * size, size, cloud * countNodes(leaves), cloud * tiles,

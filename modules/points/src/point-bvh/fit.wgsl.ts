@@ -48,9 +48,35 @@ fn boxOf(point: SortedPoint) -> PointBox {
   return PointBox(point.position, select(vec3f(-FLOAT_MAX), point.position, finite));
 }
 
+/** Fits a node of the first cloud's crown to its points, so that it need not wait for the tiles. */
+fn fitDirectly(node: u32) {
+  let tree = pointTree(0u);
+  let isInCrown = floorLog2(node) + TILE_HEIGHT < tree.depth && treeTotals_clouds(0u) > 0u;
+  let rows = tree.offset + select(vec2u(), nodePlaces(tree, node), isInCrown);
+  var box = emptyPointBox();
+  for (var row = rows.x + lane; row < rows.y; row += LEAF_POINTS * LANES) {
+    ${unroll(
+      LEAF_POINTS,
+      i => `box = unite(box, boxOf(loadPoint(tree, min(row + ${i}u * LANES, rows.y - 1u))));`
+    )}
+  }
+  for (var half = LANES / 2u; half > 0u; half /= 2u) {
+    if (lane / half == 1u) { laneBoxes[lane] = box; }
+    workgroupBarrier();
+    if (lane < half) { box = unite(box, laneBoxes[lane + half]); }
+  }
+  if (lane == 0u && rows.x < rows.y) { treeNodes_set(nodeRow(tree, node), box); }
+}
+
+/** The first workgroups take a node of the crown each. */
 fn fitTiles(group: u32) {
+  let others = params.crownNodes;
+  if (group < others) {
+    fitDirectly(group + 1u);
+    return;
+  }
   let tiles = uniformU32(treeTotals_tiles(0u));
-  for (var tile = group; tile < tiles; tile += groupCount()) {
+  for (var tile = group - others; tile < tiles; tile += groupCount() - others) {
     let cloud = findTileCloud(tile);
     let tree = pointTree(cloud);
     let height = uniformU32(min(tree.depth, TILE_HEIGHT));

@@ -45,6 +45,9 @@ export type GPUPointBVHProps = {
   refit?: boolean;
 };
 
+/** Up to this, fitting each node of a crown to its points takes less time than a dispatch. */
+const MOST_SMALL_TILES = 8;
+
 export type PointTreeViews = Record<keyof typeof POINT_TREE_VIEWS, GraphDataView<'uint32'>>;
 
 function getTreeLayout(pointCount: number, cloudCount: number) {
@@ -101,25 +104,34 @@ export class GPUPointBVH {
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {points, offsets, count, sortedIndices, results, refit} = this.props;
     const {cloudCount} = this.#batch;
-    const {lanes} = getProfile(graph.device);
+    const profile = getProfile(graph.device);
     const tree = this.getTreeViews(graph);
     const table = {offsets, count, results, clouds: tree.treeClouds, totals: tree.treeTotals};
     const scratch = refit
       ? {}
       : borrowScratch(graph, 'work', {sorting: [SortKey, 2 * points.length]});
-    const tiles = points.length / (LEAF_POINTS * lanes);
+    const tiles = points.length / (LEAF_POINTS * profile.lanes);
+    const isSmall = !refit && cloudCount === 1 && tiles <= MOST_SMALL_TILES;
+    const crownNodes = isSmall ? 2 ** Math.ceil(Math.log2(Math.max(1, tiles))) - 1 : 0;
     addPass(graph, {
       id: this.id,
       operation: 'GPUPointBVH',
       program: PROGRAM,
       views: {...tree, ...table, ...scratch, points, sortedIndices},
-      params: {...getTableParams(this.#batch), level: 0, levels: 0, half: 0},
+      params: {
+        ...getTableParams(this.#batch),
+        level: 0,
+        levels: 0,
+        half: 0,
+        tileLeaves: 0,
+        crownNodes
+      },
       steps: [
         // The sort lists equal clouds itself.
         ...(offsets || refit ? [{entry: 'checkClouds', groups: 1}] : []),
-        ...(refit ? [] : getSortSteps(points.length, lanes)),
-        {entry: 'fitTiles', groups: tiles + cloudCount},
-        ...(tiles > 1 ? [{entry: 'fitCrowns', groups: cloudCount}] : [])
+        ...(refit ? [] : getSortSteps(points.length, profile)),
+        {entry: 'fitTiles', groups: tiles + cloudCount + crownNodes},
+        ...(tiles > 1 && !isSmall ? [{entry: 'fitCrowns', groups: cloudCount}] : [])
       ]
     });
   }

@@ -2,6 +2,7 @@ import {defineProgram} from '../../../kernel/src/index.js';
 import {CLOUDS_SOURCE, defineVectorAccess} from '../clouds/common.wgsl.js';
 import {KEYS_SOURCE} from '../clouds/keys.wgsl.js';
 import {SortKey} from '../clouds/layout.js';
+import {RANK_SOURCE} from '../clouds/rank.wgsl.js';
 import {SORT_PARAMS} from '../clouds/sort.js';
 import {SORT_SOURCE} from '../clouds/sort.wgsl.js';
 import {TABLE_PARAMS, TABLE_VIEWS} from '../clouds/table.js';
@@ -18,7 +19,7 @@ export const PROGRAM = defineProgram({
     sorting: SortKey,
     sortedIndices: 'uint32'
   },
-  params: {...TABLE_PARAMS, ...SORT_PARAMS},
+  params: {...TABLE_PARAMS, ...SORT_PARAMS, crownNodes: 'u32'},
   source: [
     POINT_TREE_SOURCE,
     CLOUDS_SOURCE,
@@ -26,6 +27,7 @@ export const PROGRAM = defineProgram({
     TABLE_SOURCE,
     KEYS_SOURCE,
     SORT_SOURCE,
+    RANK_SOURCE,
     FIT_SOURCE
   ].join('\n')
 });
