@@ -1,6 +1,7 @@
 export {type BufferView, createBufferView} from './buffer-view.js';
+export {compileShaders} from './compile.js';
 export {getNativeDevice} from './native.js';
-export {addPass, compileShaders, type Step} from './pass.js';
+export {addPass, type Step} from './pass.js';
 export {getProfile, type Profile, setProfile} from './profile.js';
 export {
   declareConstants,

@@ -13,41 +13,54 @@ export function getNativeDevice(device: Device): GPUDevice {
 
 /** A kernel with its bindings, compiled when it is first asked for. */
 export class Pipeline {
+  readonly entries: GPUBindGroupLayoutEntry[];
   readonly layout: GPUBindGroupLayout;
   readonly #native: GPUDevice;
-  readonly #describe: () => GPUComputePipelineDescriptor;
   #handle: GPUComputePipeline | undefined;
   #pending: Promise<void> | undefined;
 
-  constructor(device: Device, label: string, accesses: readonly number[], getCode: () => string) {
-    const native = getNativeDevice(device);
+  constructor(
+    device: Device,
+    readonly label: string,
+    accesses: readonly number[],
+    readonly getCode: () => string
+  ) {
     const types = accesses.map(
       (access): GPUBufferBindingType => (access <= Access.read ? 'read-only-storage' : 'storage')
     );
-    this.layout = native.createBindGroupLayout({
-      entries: ['uniform' as const, ...types].map((type, binding) => ({
-        binding,
-        visibility: GPUShaderStage.COMPUTE,
-        buffer: {type}
-      }))
-    });
-    this.#native = native;
-    this.#describe = () => ({
+    this.entries = ['uniform' as const, ...types].map((type, binding) => ({
+      binding,
+      visibility: GPUShaderStage.COMPUTE,
+      buffer: {type}
+    }));
+    this.#native = getNativeDevice(device);
+    this.layout = this.#native.createBindGroupLayout({entries: this.entries});
+  }
+
+  get isCompiled(): boolean {
+    return Boolean(this.#handle);
+  }
+
+  /** For its own device, or for another of the same kind. */
+  describe(native: GPUDevice = this.#native): GPUComputePipelineDescriptor {
+    const {label, entries} = this;
+    const bindGroupLayouts = [native.createBindGroupLayout({entries})];
+    return {
       label,
-      layout: native.createPipelineLayout({bindGroupLayouts: [this.layout]}),
-      compute: {module: native.createShaderModule({label, code: getCode()})}
-    });
+      layout: native.createPipelineLayout({bindGroupLayouts}),
+      compute: {module: native.createShaderModule({label, code: this.getCode()})}
+    };
   }
 
   compile(): GPUComputePipeline {
-    this.#handle ??= this.#native.createComputePipeline(this.#describe());
+    this.#handle ??= this.#native.createComputePipeline(this.describe());
     return this.#handle;
   }
 
   /** Never rejects: after a failure, `compile` tries again and reports it as a WebGPU error. */
   async compileAsync(): Promise<void> {
     if (this.#handle) return;
-    this.#pending ??= this.#native.createComputePipelineAsync(this.#describe()).then(
+    this.#pending ??= this.#native.createComputePipelineAsync(this.describe()).then(
       handle => {
         this.#handle ??= handle;
       },

@@ -2,7 +2,8 @@ import {Buffer, type Device} from '@luma.gl/core';
 import type {GPUCommandGraph, GraphBufferHandle, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {Access} from './accessors.js';
 import {type BoundViews, isTable, planBindings, type Table} from './bindings.js';
-import {createBindGroup, dispatch, getPipeline, type Pipeline} from './native.js';
+import {getGraphPipelines} from './compile.js';
+import {createBindGroup, dispatch, getPipeline} from './native.js';
 import {getProfile} from './profile.js';
 import type {Program, RowTypes} from './program.js';
 import {getKernel} from './shader.js';
@@ -17,8 +18,10 @@ export type Step<P extends Fields> =
       groups?: number;
       /** Whether its work is so plentiful and uneven that a GPU should get a larger grid. */
       crowded?: boolean;
+      /** Rows that its items may have in all. With very many, a GPU gets a larger grid. */
+      rows?: number;
       /** Most lanes worth having, if not 256. The profile's `wideLanes` limits them. */
-      lanes?: 32 | 512 | 1024;
+      lanes?: 32 | 128 | 512 | 1024;
       /** Overrides for this dispatch. */
       params?: {[Name in keyof P]?: number};
     };
@@ -34,28 +37,8 @@ export type PassProps<V extends RowTypes, P extends Fields> = {
 };
 
 const UNIFORM_ALIGNMENT = 256;
-
-const graphPipelines = new WeakMap<object, Set<Pipeline>>();
-
-/**
- * Compiles the shaders of the operations in a graph on the driver's own threads, so that
- * `graph.compile()` and the first submission need not wait for them. Optional.
- */
-export async function compileShaders<Parameters>(
-  graph: GPUCommandGraph<Parameters>
-): Promise<void> {
-  const waiting = [...(graphPipelines.get(graph) ?? [])];
-  // A browser paints on the threads that compile, so it keeps half of them. Node takes all.
-  const atOnce = globalThis.isSecureContext
-    ? Math.ceil(navigator.hardwareConcurrency / 2)
-    : Infinity;
-  await Promise.all(
-    waiting.splice(0, atOnce).map(async first => {
-      for (let next: Pipeline | undefined = first; next; next = waiting.shift())
-        await next.compileAsync();
-    })
-  );
-}
+const ROWS_PER_GRID = 2 ** 19;
+const MOST_GRIDS = 16;
 
 function concatenate(
   device: Device,
@@ -103,7 +86,9 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
     const lanes = step.lanes ? Math.min(step.lanes, profile.wideLanes) : profile.lanes;
     const kernel = getKernel(program, step.entry, {...profile, lanes});
     const plan = planBindings(device, program, kernel, views, tableOffsets);
-    const most = profile.groups * (step.crowded && device.info.gpuType !== 'cpu' ? 16 : 1);
+    const wanted = step.crowded ? Infinity : Math.floor((step.rows ?? 0) / ROWS_PER_GRID);
+    const grids = device.info.gpuType === 'cpu' ? 1 : Math.min(MOST_GRIDS, Math.max(1, wanted));
+    const most = profile.groups * grids;
     const groups = Math.max(1, Math.min(most, Math.ceil(step.groups ?? Infinity)));
     for (const {buffer, access} of plan.bindings) {
       if (buffer !== 'tables') accesses.set(buffer, Math.max(access, accesses.get(buffer) ?? 0));
@@ -117,9 +102,7 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
     );
     return {pipeline, groups, lanes, uniforms: kernel.params.encode([values]), ...plan};
   });
-  const pipelines = graphPipelines.get(graph) ?? new Set();
-  graphPipelines.set(graph, pipelines);
-  for (const {pipeline} of steps) pipelines.add(pipeline);
+  for (const {pipeline} of steps) getGraphPipelines(graph).add(pipeline);
   const handles = [...accesses.keys()];
   const groupTotal = steps.reduce((sum, {groups}) => sum + groups, 0);
 

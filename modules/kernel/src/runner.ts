@@ -5,8 +5,8 @@ import {
   type GPUCommandGraphEncoding
 } from '@luma.gl/gpgpu/gpu-core';
 import {createBufferView} from './buffer-view.js';
+import {compileShaders} from './compile.js';
 import {getNativeDevice} from './native.js';
-import {compileShaders} from './pass.js';
 import {getRowWords} from './program.js';
 import type {Layout, LayoutViews} from './scratch.js';
 
@@ -218,15 +218,19 @@ export class Runner<L extends Layout = Layout> {
         ]);
         return take(Object.fromEntries(entries));
       };
-      return await staging
+      const result = await staging
         .mapAndReadAsync(takeAll, 0, Math.max(4, byteLength))
         .catch((cause: unknown) => {
           if (isMapped) throw cause;
           throw new Error('The GPU device was lost before the results could be read', {cause});
         });
-    } finally {
       this.#staging?.destroy();
       this.#staging = staging;
+      return result;
+    } catch (error) {
+      // luma.gl leaves it mapped if `take` throws.
+      staging.destroy();
+      throw error;
     }
   }
 

@@ -71,12 +71,21 @@ function getMain(entry: string, subgroups: boolean): string {
 fn main(@builtin(workgroup_id) id: vec3u, ${inputs}) { ${numbering} ${entry}(id.x); }`;
 }
 
-function link(program: Program, entry: string, profile: Profile): Kernel {
-  const {declarations, functions} = splitFunctions(
-    LANE_SOURCE + getViewFunctions(program) + program.source
-  );
+/** What the kernels of a program share. */
+function parse(program: Program) {
   const views = Object.entries(program.views);
-  const accessors = new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)]));
+  return {
+    ...splitFunctions(LANE_SOURCE + getViewFunctions(program) + program.source),
+    accessors: new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)])),
+    kernels: new Map<string, Kernel>()
+  };
+}
+
+type Parsed = ReturnType<typeof parse>;
+
+function link(program: Program, parsed: Parsed, entry: string, profile: Profile): Kernel {
+  const {declarations, functions, accessors} = parsed;
+  const views = Object.entries(program.views);
 
   // A Set's iterator visits what is added while it runs.
   const reached = new Set([entry]);
@@ -144,13 +153,13 @@ function link(program: Program, entry: string, profile: Profile): Kernel {
   return {label: `${program.name}-${entry}`, accesses, params, getSource};
 }
 
-const kernels = new WeakMap<Program, Map<string, Kernel>>();
+const programs = new WeakMap<Program, Parsed>();
 
 export function getKernel(program: Program, entry: string, profile: Profile): Kernel {
-  const linked = kernels.get(program) ?? new Map<string, Kernel>();
-  kernels.set(program, linked);
+  const parsed = programs.get(program) ?? parse(program);
+  programs.set(program, parsed);
   const key = `${entry} ${profile.lanes} ${profile.workgroupBytes} ${profile.subgroups}`;
-  const kernel = linked.get(key) ?? link(program, entry, profile);
-  linked.set(key, kernel);
+  const kernel = parsed.kernels.get(key) ?? link(program, parsed, entry, profile);
+  parsed.kernels.set(key, kernel);
   return kernel;
 }

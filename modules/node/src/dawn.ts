@@ -4,19 +4,21 @@ import {getSoftwareDrivers, LAVAPIPE_PACKAGES, withSoftwareDriver} from './softw
 export const ADAPTER_OPTIONS: GPURequestAdapterOptions = {powerPreference: 'high-performance'};
 
 /** Never released: Dawn's devices must not outlive their instance. */
-const instances = new Map<string | undefined, Promise<GPU>>();
+const instances = new Map<string, Promise<GPU>>();
 
 /**
  * Dawn on the adapter so named, else on a GPU if there is one, else on a cached software driver.
+ * Each `copy` is an instance of its own.
  */
-export function getDawn(adapter?: string): Promise<GPU> {
+export function getDawn(adapter?: string, copy: number = 0): Promise<GPU> {
+  const key = `${copy} ${adapter ?? ''}`;
   const instance =
-    instances.get(adapter) ??
+    instances.get(key) ??
     startDawn(adapter).catch((error: unknown) => {
-      instances.delete(adapter);
+      instances.delete(key);
       throw error;
     });
-  instances.set(adapter, instance);
+  instances.set(key, instance);
   return instance;
 }
 

@@ -1,7 +1,9 @@
 import type {Device, DeviceProps} from '@luma.gl/core';
 import {WebGPUDevice} from '@luma.gl/webgpu';
+import {compilers} from '../../kernel/src/compile.js';
 import {ADAPTER_OPTIONS, getDawn} from './dawn.js';
 import {napWhileBusy} from './nap.js';
+import {createParallelCompiler} from './parallel-compiler.js';
 
 export type NodeDeviceOptions = {
   /** Part of the adapter's name, in its own case. Default: the high-performance GPU. */
@@ -21,8 +23,27 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
     throw new Error(`limits must be 'core' or 'max', got ${JSON.stringify(limits)}`);
   }
 
+  const {adapter, handle} = await requestDevice({...options, subgroups, limits});
+  const props: DeviceProps = {debug: false, featureLevel: limits, ...(onError && {onError})};
+  const device = new WebGPUDevice(props, handle, adapter, adapter.info);
+
+  // These drivers are known to share a cache among devices.
+  const isLavapipe = adapter.info.device.startsWith('llvmpipe');
+  if (isLavapipe || adapter.info.vendor === 'nvidia') {
+    // One instance of lavapipe compiles one shader at a time.
+    const createHelper = async (index: number): Promise<GPUDevice> =>
+      (await requestDevice({...options, subgroups, limits}, isLavapipe ? index + 1 : 0)).handle;
+    compilers.set(device, createParallelCompiler(handle, isLavapipe, createHelper));
+  }
+  return device;
+}
+
+async function requestDevice(
+  {adapter: name, subgroups, limits}: NodeDeviceOptions,
+  copy?: number
+): Promise<{adapter: GPUAdapter; handle: GPUDevice}> {
   // An adapter gives one device, so each call asks for its own.
-  const adapter = await (await getDawn(options.adapter)).requestAdapter(ADAPTER_OPTIONS);
+  const adapter = await (await getDawn(name, copy)).requestAdapter(ADAPTER_OPTIONS);
   if (!adapter) throw new Error('The WebGPU adapter is no longer available');
 
   // luma.gl's own factory cannot give the adapter's limits without all of its features.
@@ -33,10 +54,8 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
     requiredFeatures: features.filter(feature => adapter.features.has(feature)),
     requiredLimits: limits === 'max' ? copyLimits(adapter.limits) : {}
   });
-  const props: DeviceProps = {debug: false, featureLevel: limits, ...(onError && {onError})};
-  const device = new WebGPUDevice(props, handle, adapter, adapter.info);
-  napWhileBusy(handle.queue, device.info.gpuType === 'cpu');
-  return device;
+  napWhileBusy(handle.queue, adapter.info.isFallbackAdapter);
+  return {adapter, handle};
 }
 
 /** Names a device's adapter in one line, with whether it is software and its subgroup width. */
