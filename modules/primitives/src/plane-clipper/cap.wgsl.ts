@@ -96,10 +96,6 @@ fn buildOutline(job: u32, segmentCount: u32) -> u32 {
   if (!linkSegments(segmentCount)) { return STATUS_NOT_CLOSED; }
   clipSpikes(segmentCount, false);
   labelLoops(segmentCount);
-  let nodeCount = bridgeHoles(segmentCount);
-  if (nodeCount > segmentCount) { labelLoops(nodeCount); }
-  let slotCount = layOutPolygons(nodeCount);
-  if (lane == 0u) { jobs_capTriangles_set(job, slotCount); }
   return STATUS_OK;
 }
 
@@ -116,6 +112,20 @@ fn outlineCaps(group: u32) {
       if (segmentCount > 0u) { status = buildOutline(job, segmentCount); }
     }
     if (lane == 0u) { jobs_status_set(job, status); }
+  }
+}
+
+/** A dispatch of its own, as drivers take far longer to compile the two together. */
+fn bridgeCaps(group: u32) {
+  let jobCount = uniformU32(workload_jobs(0u));
+  for (var job = group; job < jobCount; job += groupCount()) {
+    let segmentCount = uniformU32(select(0u, getSegmentCount(job), jobs_status(job) == STATUS_OK));
+    if (segmentCount == 0u) { continue; }
+    openSection(job);
+    let nodeCount = bridgeHoles(segmentCount);
+    if (nodeCount > segmentCount) { labelLoops(nodeCount); }
+    let slotCount = layOutPolygons(nodeCount);
+    if (lane == 0u) { jobs_capTriangles_set(job, slotCount); }
   }
 }
 

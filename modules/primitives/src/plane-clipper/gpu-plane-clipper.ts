@@ -156,6 +156,7 @@ export class GPUPlaneClipper {
         {entry: 'markLeanings', groups: tiles},
         {entry: 'countPieces', groups: tiles},
         {entry: 'outlineCaps', groups: jobs},
+        {entry: 'bridgeCaps', groups: jobs},
         {entry: 'fillCaps', groups: jobs, lanes: 512},
         {entry: 'pack', groups: 1},
         {entry: 'emit', groups: tiles}
