@@ -139,6 +139,34 @@ describeOnGrids('GPUHausdorff', context => {
     expect([above.status, below.status]).toEqual([aboveCeiling, ok]);
   });
 
+  test('a team passes the ceiling together, and leaves the other pairs as they were', async () => {
+    // The second pair is above the ceiling only between the samples of its probe.
+    const cases = [KNOWN[0], KNOWN[1], KNOWN[5], KNOWN[5], KNOWN[0], KNOWN[5]];
+    const ceiling = CIRCUMRADIUS - 0.002;
+    const run = teams => {
+      const harness = new Harness(context.device);
+      const [first, second] = [0, 1].map(side =>
+        createSide(
+          harness,
+          cases.map(pair => pair[side])
+        )
+      );
+      const pairs = cases.map((_, at) => [at, at]);
+      const options = {ceiling, tolerance: 1e-3, teams: teams && harness.input('uint32', teams)};
+      return measure(harness, first, second, pairs, options);
+    };
+    const alone = await run();
+    const teamed = await run([2, 2, 2, 0, 0, NONE]);
+    expect(alone.map(({status}) => status)).toEqual([ok, aboveCeiling, ok, ok, ok, ok]);
+    expect(teamed.slice(3)).toEqual(alone.slice(3));
+    expect(teamed[1].distance).toBeLessThan(ceiling);
+    teamed.slice(0, 3).forEach((result, at) => {
+      expect(result).toMatchObject({status: aboveCeiling, upperBound: FLOAT_MAX});
+      checkBounds(result, cases[at], FLOAT_MAX);
+    });
+    expect(await run([2, 2, 2, 0, 0, NONE])).toEqual(teamed);
+  });
+
   test("a pair's scale applies to its ceiling and its tolerance", async () => {
     const harness = new Harness(context.device);
     const [first, second] = [0, 1].map(side => createSide(harness, [KNOWN[1][side]]));

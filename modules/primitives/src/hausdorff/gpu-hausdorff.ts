@@ -62,6 +62,8 @@ export type GPUHausdorffProps = {
   floor?: number;
   /** A pair stops once its distance is known to exceed this. Default: none. */
   ceiling?: number;
+  /** Per pair: a number below the pair count. Pairs that share one pass the ceiling together. */
+  teams?: GraphDataView<'uint32'>;
   /** Largest patch of a group that is judged buried by its centre. Default: (diagonal / 100)². */
   seamArea?: number;
   /** Per pair: a factor on the lengths that the props above give. */
@@ -114,7 +116,8 @@ export class GPUHausdorff {
       {
         pairs: [props.pairs, 'uint32x2'],
         count: [props.count, 'uint32', 1],
-        scales: [props.scales, 'float32', props.pairs.length]
+        scales: [props.scales, 'float32', props.pairs.length],
+        teams: [props.teams, 'uint32', props.pairs.length]
       },
       outputs
     );
@@ -150,7 +153,7 @@ export class GPUHausdorff {
 
   addToGraph<Parameters>(graph: GPUCommandGraph<Parameters>): void {
     const {id, props} = this;
-    const {pairs, count, scales, results} = props;
+    const {pairs, count, scales, teams, results} = props;
     const profile = getProfile(graph.device);
     const sideViews = this.#addSides(graph);
     // Slices repeat some of each other's work, which pays only where workgroups would be idle.
@@ -165,13 +168,16 @@ export class GPUHausdorff {
       partials: [HausdorffResult, pairs.length * (slices + 1)],
       queue: [Patch, groups * QUEUE_ROWS]
     });
-    const {cursors} = borrowScratch(graph, 'counters', {cursors: [Cursors, 1]});
+    const counters = borrowScratch(graph, 'counters', {
+      cursors: [Cursors, 1],
+      fallen: ['uint32', teams ? pairs.length : 0]
+    });
     const pairGroups = pairs.length / profile.lanes;
     addPass(graph, {
       id: `${id}-search`,
       operation: 'GPUHausdorff',
       program,
-      views: {...sideViews, ...scratch, cursors, pairs, count, scales, results},
+      views: {...sideViews, ...scratch, ...counters, pairs, count, scales, teams, results},
       params: {
         firstRows: props.first.triangles.length,
         secondRows: props.second.triangles.length,

@@ -9,7 +9,11 @@ fn listJobs(group: u32) {
     let pair = pairs_get(item);
     var job = Job(pair, vec2u(1u),
       vec2u(firstMeshes_length(), secondMeshes_length() + hulls_length()), vec4u(), STATUS_OK,
-      select(1.0, scales_get(item), scales_present()));
+      select(1.0, scales_get(item), scales_present()), NONE);
+    if (item < fallen_length()) {
+      fallen_set(item, 0u);
+      if (teams_get(item) < pairs_count()) { job.team = teams_get(item); }
+    }
     var fits = true;
     ${['first', 'second']
       .map(
@@ -40,6 +44,8 @@ fn listJobs(group: u32) {
     cursors_set(0u, Cursors());
   }
 }
+
+fn hasFallen(team: u32) -> bool { return team != NONE && fallen_get(team) != 0u; }
 
 fn partialsPerPair() -> u32 { return params.slices + 1u; }
 
@@ -101,7 +107,9 @@ fn planJob(job: Job) -> Plan {
 
 fn publish(group: u32) {
   for (var item = gridStart(group); item < jobCount_get(0u); item += gridStride()) {
-    let outcome = outcomes_get(item);
+    var outcome = outcomes_get(item);
+    // How far a fallen team's slices got is a matter of timing, so only the probe counts.
+    if (outcome.y > 0u && hasFallen(jobs_team(item))) { outcome = vec2u(STATUS_ABOVE_CEILING, 1u); }
     var result = HausdorffResult(-1.0, 0.0, vec3f(), vec3f(), 0u, 0u);
     var upperBound = 0.0;
     var status = outcome.x;
@@ -112,7 +120,7 @@ fn publish(group: u32) {
       status = max(status, partial.status);
     }
     // Two groups whose every sample is buried have no surface.
-    if (result.distance < 0.0 && outcome.y > 0u) { status = STATUS_EMPTY; }
+    if (result.distance < 0.0 && status < STATUS_ABOVE_CEILING) { status = STATUS_EMPTY; }
     result.distance = max(result.distance, 0.0);
     result.upperBound = select(upperBound, FLOAT_MAX, status >= STATUS_ABOVE_CEILING);
     result.status = status;

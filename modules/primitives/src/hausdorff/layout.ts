@@ -33,8 +33,16 @@ export const MAX_SLICES = 16;
 /** Patches that wait in one workgroup's queue. */
 export const QUEUE_ROWS = 2048;
 
-/** The slices that the probes listed, and the work taken after each workgroup's first. */
-export const Cursors = defineStruct('Cursors', {listed: 'u32', probes: 'u32', slices: 'u32'});
+/**
+ * The first and the later slices that the probes listed, and the work taken after each workgroup's
+ * first.
+ */
+export const Cursors = defineStruct('Cursors', {
+  firsts: 'u32',
+  laters: 'u32',
+  probes: 'u32',
+  slices: 'u32'
+});
 
 /** A pair's members, as ranges of `members` or, without groups, of `meshes`. */
 export const Job = defineStruct('Job', {
@@ -44,7 +52,9 @@ export const Job = defineStruct('Job', {
   /** The second side's mesh, if that is a hull. */
   hull: 'vec4u',
   status: 'u32',
-  scale: 'f32'
+  scale: 'f32',
+  /** NONE for none. */
+  team: 'u32'
 });
 
 /**

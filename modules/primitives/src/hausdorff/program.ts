@@ -42,13 +42,16 @@ export const program = defineProgram({
     pairs: 'uint32x2',
     count: 'uint32',
     scales: 'float32',
+    teams: 'uint32',
     results: HausdorffResult,
     jobCount: 'uint32',
     jobs: Job,
     /** Status and number of partial results of each pair: its probe's, then its slices'. */
     outcomes: 'uint32x2',
     cursors: Cursors,
-    /** Rows of `partials` whose slices are to be searched. */
+    /** Per team: whether one of its pairs is above the ceiling. */
+    fallen: 'uint32',
+    /** Rows of `partials` whose slices are to be searched. Later slices start at the job count. */
     tasks: 'uint32',
     partials: HausdorffResult,
     queue: Patch

@@ -4,6 +4,7 @@ import {QUEUE_ROWS} from './layout.js';
  * Branch and bound. A probe of each pair's largest triangles gives a first lower bound, and ends
  * most pairs that are above the ceiling. The patches at one depth of both sides are then dealt out
  * to a pair's slices, and a workgroup refines each slice alone: no timing can change a result.
+ * Slices stop once their team has fallen, but the one that fells it has run undisturbed.
  */
 export const SEARCH_SOURCE = /* wgsl */ `
 const QUEUE_ROWS = ${QUEUE_ROWS}u;
@@ -97,18 +98,23 @@ fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
       waiting -= parents;
     }
 
+    let yields = lane == 0u && !probing && hasFallen(job.team);
     // The rows just read may be written again below.
     storageBarrier();
     let isOpen = live && (best < 0.0 || region.bound > limitFor(best, plan));
     var shape: Shape;
     if (isOpen) { shape = enter(&region, path, levels); }
     best = examine(task, isOpen, &region, shape, sizes, best, plan);
-    if (best > plan.ceiling) { break; }
+    if (best > plan.ceiling) {
+      if (lane == 0u && job.team != NONE) { fallen_or(job.team, 1u); }
+      break;
+    }
     if (probing) { continue; }
 
     let survives = live && region.bound > limitFor(best, plan);
     var survivors: u32;
-    let slot = waiting + groupScan(u32(survives), &survivors);
+    let slot = waiting + groupScan(select(u32(survives), QUEUE_ROWS, yields), &survivors);
+    if (survivors >= QUEUE_ROWS) { return best; }
     if (survives && slot < QUEUE_ROWS) {
       queue_set(queueBase + (head + slot) % QUEUE_ROWS, region);
     } else if (live) {
@@ -137,21 +143,30 @@ fn searchSlice(group: u32, task: u32, plan: Plan) -> f32 {
 fn listSlices(item: u32, plan: Plan, best: f32) {
   let slices = select(plan.slices, 0u, best > plan.ceiling);
   outcomes_set(item, vec2u(plan.status, slices + u32(plan.status == STATUS_OK)));
-  let first = cursors_listed_add(0u, slices);
+  if (slices == 0u) { return; }
+  // Every pair's first slice runs first, as it may spare a team the rest.
+  let first = cursors_firsts_add(0u, 1u);
+  let later = jobCount_get(0u) + cursors_laters_add(0u, slices - 1u) - 1u;
   for (var slice = 0u; slice < slices; slice++) {
-    tasks_set(first + slice, item * partialsPerPair() + slice + 1u);
+    tasks_set(select(later + slice, first, slice == 0u), item * partialsPerPair() + slice + 1u);
   }
 }
 
 /** Runs twice: for the probes, then for the slices. A workgroup that is done takes the next. */
 fn search(group: u32) {
   let probing = params.probing != 0u;
-  let total = uniformU32(select(cursors_listed(0u), jobCount_get(0u), probing));
+  let jobs = jobCount_get(0u);
+  let firsts = cursors_firsts(0u);
+  let total = uniformU32(select(firsts + cursors_laters(0u), jobs, probing));
   var index = group;
   while (index < total) {
     var task = index * partialsPerPair();
-    if (!probing) { task = uniformU32(tasks_get(index)); }
-    if (lane == 0u) { currentPlan = planJob(jobs_get(task / partialsPerPair())); }
+    if (!probing) { task = uniformU32(tasks_get(index + select(jobs - firsts, 0u, index < firsts))); }
+    if (lane == 0u) {
+      var job = jobs_get(task / partialsPerPair());
+      if (!probing && hasFallen(job.team)) { job.status = STATUS_ABOVE_CEILING; }
+      currentPlan = planJob(job);
+    }
     let plan = workgroupUniformLoad(&currentPlan);
     var best = 0.0;
     if (plan.status == STATUS_OK) { best = searchSlice(group, task, plan); }

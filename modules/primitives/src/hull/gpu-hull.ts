@@ -178,7 +178,7 @@ export class GPUHull {
         mostPoints: MOST_CLOUD_POINTS
       },
       steps: [
-        {entry: 'build', groups: clouds.length, lanes: 512},
+        {entry: 'build', groups: clouds.length, rows: points, lanes: 512},
         {entry: 'emit', groups: clouds.length}
       ]
     });

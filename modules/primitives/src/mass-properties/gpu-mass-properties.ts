@@ -92,7 +92,7 @@ export class GPUMassProperties {
       sums: ['uint32', 2 * MOMENT_COUNT * rows]
     });
     const correction = [
-      {entry: 'correct', groups: rows * Rays.tilesPerSide ** 2},
+      {entry: 'correct', groups: rows * Rays.tilesPerSide ** 2, crowded: true},
       {entry: 'finish', groups: rows / getProfile(graph.device).lanes}
     ];
     addPass(graph, {

@@ -110,7 +110,7 @@ export class GPUTriangleBVH {
       ...pass,
       id: `${id}-boxes`,
       views: {...views, segments, minima, maxima},
-      steps: ['boxTriangles']
+      steps: [{entry: 'boxTriangles', rows: triangles.length}]
     });
     new GPUSegmentedBVH({
       id: `${id}-hierarchy`,
@@ -128,7 +128,7 @@ export class GPUTriangleBVH {
       ...pass,
       id: `${id}-rows`,
       views: {...views, tags, nodeMinima, nodeMaxima, corners, leafIds, statuses},
-      steps: ['placeRows', ...(statuses ? [report] : [])]
+      steps: [{entry: 'placeRows', rows: triangles.length}, ...(statuses ? [report] : [])]
     });
   }
 }

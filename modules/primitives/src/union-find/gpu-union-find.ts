@@ -66,7 +66,7 @@ export class GPUUnionFind {
       program: UNION_FIND,
       views: {...views, ...scratch, links: edges ?? triangles},
       params: {corners: edges ? 2 : 3},
-      steps: ['plant', 'link', 'elect', 'label']
+      steps: ['plant', 'link', 'elect', 'label'].map(entry => ({entry, rows: views.labels.length}))
     });
   }
 }
