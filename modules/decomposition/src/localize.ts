@@ -43,21 +43,26 @@ function getBounds({positions}: Mesh, indices: Uint32Array): {low: number[]; hig
     }
     isUsed[vertex] = 1;
   }
-  const [low, high]: number[][] = [[], []];
-  for (let axis = 0; axis < 3; axis++) {
-    let least = Infinity;
-    let most = -Infinity;
-    for (let vertex = 0; vertex < isUsed.length; vertex++) {
-      if (!isUsed[vertex]) continue;
-      const value = positions[3 * vertex + axis];
-      if (!Number.isFinite(value)) throw new RangeError(`Vertex ${vertex} is not finite: ${value}`);
-      if (value < least) least = value;
-      if (value > most) most = value;
+  // Scalars, as this loop is a good share of the time for a small mesh.
+  let [lowX, lowY, lowZ] = [Infinity, Infinity, Infinity];
+  let [highX, highY, highZ] = [-Infinity, -Infinity, -Infinity];
+  for (let vertex = 0; vertex < isUsed.length; vertex++) {
+    if (!isUsed[vertex]) continue;
+    const x = positions[3 * vertex];
+    const y = positions[3 * vertex + 1];
+    const z = positions[3 * vertex + 2];
+    if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) {
+      const bad = [x, y, z].find(value => !Number.isFinite(value));
+      throw new RangeError(`Vertex ${vertex} is not finite: ${bad}`);
     }
-    low.push(least);
-    high.push(most);
+    if (x < lowX) lowX = x;
+    if (y < lowY) lowY = y;
+    if (z < lowZ) lowZ = z;
+    if (x > highX) highX = x;
+    if (y > highY) highY = y;
+    if (z > highZ) highZ = z;
   }
-  return {low, high};
+  return {low: [lowX, lowY, lowZ], high: [highX, highY, highZ]};
 }
 
 /** Checks a mesh, and moves it to where single precision resolves it. */

@@ -27,6 +27,7 @@ import {LOOK_AHEAD} from './shaders/look-ahead.wgsl.js';
 import {MATCH} from './shaders/match.wgsl.js';
 import {MOVES} from './shaders/moves.wgsl.js';
 import {NORMALIZE} from './shaders/normalize.wgsl.js';
+import {PRICE} from './shaders/price.wgsl.js';
 import {PROXY} from './shaders/proxy.wgsl.js';
 import {RUNS} from './shaders/runs.wgsl.js';
 import {SHELLS} from './shaders/shells.wgsl.js';
@@ -110,6 +111,7 @@ export const PROGRAM = defineProgram({
     TRIALS,
     MATCH,
     MOVES,
+    PRICE,
     ATTEMPTS,
     CAP,
     RUNS,

@@ -2,6 +2,7 @@ import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {addPass, carveViews, type Step} from '../../kernel/src/index.js';
 import {
   GPUHausdorff,
+  type GPUHausdorffProps,
   type GPUHausdorffSide,
   GPUHeap,
   GPUHull,
@@ -104,8 +105,8 @@ export class Stages<Parameters> {
         ? [{entry: 'lookAhead', groups: Sizes.lookAheadGroups}]
         : [];
       const steps = [
-        'insertEdges',
-        'weighEdges',
+        this.#sliced('insertEdges'),
+        this.#sliced('weighEdges'),
         wide('prepareSearch'),
         'evaluateCandidates',
         ...ahead,
@@ -121,7 +122,7 @@ export class Stages<Parameters> {
       this.#tree(`concavity-${round}`);
       // Only a part that may stay as it is needs an upper bound.
       const mayStay = round === rounds || maxHulls;
-      this.#measure(`concavity-${round}`, parts, mayStay ? undefined : 1.5);
+      this.#measure(`concavity-${round}`, parts, mayStay ? {} : {ceiling: 1.5});
     }
     this.#steps(`concavity-${round}`, ['judge'], {round, rounds, unjudged: Number(unjudged)});
   }
@@ -222,6 +223,11 @@ export class Stages<Parameters> {
     };
   }
 
+  /** A step that shares each item's triangles out among workgroups. */
+  #sliced(entry: string): Step<never> {
+    return {entry, rows: this.#views.storeTriangles.length};
+  }
+
   #add(operation: {addToGraph(graph: GPUCommandGraph<Parameters>): void}): void {
     operation.addToGraph(this.#graph);
   }
@@ -279,7 +285,7 @@ export class Stages<Parameters> {
         ...carveViews(this.#graph, keys.buffer, layout, keys.byteOffset)
       })
     );
-    this.#steps(stage, ['keyTriangles']);
+    this.#steps(stage, [this.#sliced('keyTriangles')]);
     this.#sort(stage);
     this.#steps(stage, [wide('findShells'), wide('adopt')], params);
     if (!params.tentative) this.#heap(stage, 'collect');
@@ -289,7 +295,9 @@ export class Stages<Parameters> {
     const {partMeshes: meshes, memberRanges: groups, members} = this.#views;
     this.#hull(`${stage}-hull`, {});
     this.#steps(stage, ['screenTrials'], params);
-    this.#measure(stage, {...this.#store, meshes, groups, members}, params.capping ? undefined : 1);
+    // Two hulls' tolerances are added to a trial's distance.
+    const verdicts = params.capping ? {} : {ceiling: 0.98, teams: this.#views.teams};
+    this.#measure(stage, {...this.#store, meshes, groups, members}, verdicts);
   }
 
   #heap(stage: string, operation: 'reset' | 'collect'): void {
@@ -341,7 +349,7 @@ export class Stages<Parameters> {
   }
 
   /** The distance between each measured item and its hull. */
-  #measure(stage: string, first: GPUHausdorffSide, ceiling?: number): void {
+  #measure(stage: string, first: GPUHausdorffSide, props: Partial<GPUHausdorffProps>): void {
     const views = this.#views;
     const second = {
       positions: views.hullPositions,
@@ -361,10 +369,10 @@ export class Stages<Parameters> {
         scales: views.thresholds,
         floor: 1 / 2,
         tolerance: 1 / 200,
-        relativeTolerance: ceiling ? 0.3 : 0.03,
+        relativeTolerance: props.ceiling ? 0.3 : 0.03,
         pivot: 1,
         seamArea: 1 / 9,
-        ceiling
+        ...props
       })
     );
   }

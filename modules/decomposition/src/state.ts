@@ -141,12 +141,9 @@ export const Move = defineStruct('Move', {
   clusters: 'vec3u',
   /** The sum of their versions. */
   stamp: 'u32',
-  /** The best planes that have not failed yet, each with another normal. */
   plane: 'vec4f',
-  secondPlane: 'vec4f',
-  thirdPlane: 'vec4f',
-  /** Negative until estimated, and the largest float where there is no plane. */
-  costs: 'vec3f'
+  /** Negative until estimated, and the largest float if it is hopeless or has failed. */
+  cost: 'f32'
 });
 
 /** How many items are listed, and how many were taken after each workgroup's first. */

@@ -58,11 +58,11 @@ function getLayouts(capacities: Capacities, groups: number) {
       halfCount: ['uint32', 1],
       halves: ['uint32x4', 2 * parts],
       runCount: ['uint32', 1],
-      runs: ['uint32x2', 4 * parts],
       // What is being measured: fresh parts, then trials, then the delivered clusters.
       measuredCount: ['uint32', 1],
       measuredMeshes: ['uint32x4', parts],
       measuredPairs: ['uint32x2', parts],
+      teams: ['uint32', parts],
       thresholds: ['float32', parts],
       tolerances: ['float32', parts],
       hullMeshes: ['uint32x4', parts],
@@ -84,7 +84,8 @@ function getLayouts(capacities: Capacities, groups: number) {
       members: ['uint32', Sizes.membersPerTrial * parts]
     },
     // The search is over by the time of the first move, so these take the candidates' memory.
-    moveTables: {moves: [State.Move, moves], unpricedMoves: ['uint32', moves]},
+    // The list holds those to be priced, and then those that are viable.
+    moveTables: {moves: [State.Move, moves], listedMoves: ['uint32', moves]},
     tallies: {
       needs: [State.Needs, 1],
       statuses: ['uint32', meshes * runs],
@@ -116,7 +117,9 @@ function getLayouts(capacities: Capacities, groups: number) {
     },
     hull: {
       hullPositions: ['float32x3', Math.max(vertices, parts)],
-      hullTriangles: ['uint32x3', work]
+      hullTriangles: ['uint32x3', work],
+      // Beside the keys, as the trees' sort has them, so that both sorts share a pipeline.
+      runs: ['uint32x2', 4 * parts]
     },
     // The halves are stored before any hull is built, so these take their triangles' memory.
     planes: {hullPlanes: ['float32x4', work]},

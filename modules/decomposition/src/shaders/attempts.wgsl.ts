@@ -4,10 +4,27 @@
  * trials 2m and 2m + 1. The round's merges are the trials after those.
  */
 export const ATTEMPTS = /* wgsl */ `
-const RETRY_DELAY = 0.05;
-
 fn emptyCluster() -> u32 { return clusterCount_get(0u); }
 fn sideCluster(trial: u32) -> u32 { return emptyCluster() + 1u + trial; }
+
+/** Lists the rows of the moves that are worth trying, in order. Returns how many. */
+fn listViableMoves(rows: u32) -> u32 {
+  let share = (rows + LANES - 1u) / LANES;
+  let end = min(rows, (lane + 1u) * share);
+  var viable = 0u;
+  for (var row = lane * share; row < end; row++) { viable += u32(isViable(row)); }
+  var total: u32;
+  var place = groupScan(viable, &total);
+  for (var row = lane * share; row < end; row++) {
+    if (!isViable(row)) { continue; }
+    listedMoves_set(place, row);
+    place++;
+  }
+  storageBarrier();
+  return total;
+}
+
+fn isViable(row: u32) -> bool { return (moves_kind(row) != MOVE_NONE) & (moves_cost(row) < FLOAT_MAX); }
 
 /** Each cluster is cut by at most one attempt of each wave, which bounds the memory. */
 fn selectMoves(group: u32) {
@@ -19,23 +36,22 @@ fn selectMoves(group: u32) {
   for (var i = lane; i < clusterCount_get(0u) && rows == 0u; i += LANES) {
     runOutOfMemory(clusters_mesh(i));
   }
+  let total = listViableMoves(rows);
   for (var wave = 0u; wave < SIZE_WAVES; wave++) {
-    for (var row = lane; row < rows; row += LANES) {
-      let kind = moves_kind(row);
-      let clusters = moves_clusters(row);
-      let cost = moves_costs(row).x;
-      let bids = kind != MOVE_NONE && cost < FLOAT_MAX &&
-        wave < frames_waves(clusters_mesh(clusters.x));
-      bids_set(row, Bid(select(clusters, clusters.xxx, kind == MOVE_ABSORB),
-        select(NONE, bitcast<u32>(cost), bids), select(0u, bids_won(row), wave > 0u)));
+    for (var i = lane; i < total; i += LANES) {
+      let planned = moves_get(listedMoves_get(i));
+      let clusters = planned.clusters;
+      let bids = wave < frames_waves(clusters_mesh(clusters.x));
+      bids_set(i, Bid(select(clusters, clusters.xxx, planned.kind == MOVE_ABSORB),
+        select(NONE, bitcast<u32>(planned.cost), bids), select(0u, bids_won(i), wave > 0u)));
     }
-    runAuction(rows);
+    runAuction(total);
   }
 
   var next = vec3u();
-  for (var start = 0u; start < rows; start += LANES) {
-    let row = start + lane;
-    let won = row < rows && bids_won(row) != 0u;
+  for (var start = 0u; start < total; start += LANES) {
+    let won = start + lane < total && bids_won(start + lane) != 0u;
+    let row = listedMoves_get(min(start + lane, total - 1u));
     var planned = Move();
     if (won) { planned = moves_get(row); }
     let cut = select(0u, cutClusters(planned.kind), won);
@@ -44,10 +60,8 @@ fn selectMoves(group: u32) {
     let at = groupScanVector(size, &next);
     if (won) {
       attempts_set(at.x, Attempt(row, vec2u(at.y, size.y)));
-      // If it fails, its next plane waits behind the moves that have not been tried.
-      moves_plane_set(row, planned.secondPlane);
-      moves_secondPlane_set(row, planned.thirdPlane);
-      moves_costs_set(row, vec3f(planned.costs.yz + RETRY_DELAY, FLOAT_MAX));
+      // Where one plane fails, another nearly always does too.
+      moves_cost_set(row, FLOAT_MAX);
     }
     var job = at.y;
     for (var k = 0u; k < 3u && won; k++) {
@@ -128,17 +142,20 @@ fn listSides(group: u32) {
   if (lane == 0u) { progress_sideTrials_set(0u, next); }
 }
 
+/** Whether an attempt saves a hull, or else tightens two. */
+fn isWorthwhile(index: u32) -> bool {
+  let c = moves_clusters(attempts_row(index));
+  return moves_kind(attempts_row(index)) != MOVE_TWO_TO_TWO ||
+    hullResults_volume(2u * index) + hullResults_volume(2u * index + 1u) <
+      0.995 * (clusters_hullVolume(c.y) + clusters_hullVolume(c.z));
+}
+
 fn bidForAttempt(index: u32) -> Bid {
-  let planned = moves_get(attempts_row(index));
-  let c = planned.clusters;
-  var value = max(trialConcavity(2u * index), trialConcavity(2u * index + 1u));
-  var passes = value <= thresholds_get(2u * index);
-  if (planned.kind == MOVE_TWO_TO_TWO) {
-    let hulls = hullResults_volume(2u * index) + hullResults_volume(2u * index + 1u);
-    passes = passes && hulls < 0.995 * (clusters_hullVolume(c.y) + clusters_hullVolume(c.z));
-    value += DIAGONAL;
-  }
-  return Bid(c, select(NONE, bitcast<u32>(value), passes), 0u);
+  let row = attempts_row(index);
+  let concavity = max(trialConcavity(2u * index), trialConcavity(2u * index + 1u));
+  let value = concavity + select(0.0, DIAGONAL, moves_kind(row) == MOVE_TWO_TO_TWO);
+  let passes = concavity <= thresholds_get(2u * index);
+  return Bid(moves_clusters(row), select(NONE, bitcast<u32>(value), passes), 0u);
 }
 
 /** Frees an attempt's parents if it won, and its children if it did not. */

@@ -4,11 +4,14 @@
  */
 export const MOVES = /* wgsl */ `
 const UNPRICED = -1.0;
-const SHALLOWER_WEIGHT = 0.3;
-const MOST_MOVE_COST = 0.3;
-/** Added to the cost of a move that saves no hull by itself. */
-const TWO_TO_TWO_DELAY = 0.03;
-const LEAST_TIGHTENING = 0.03;
+/** The cost of a plane that would tighten nothing. */
+const IDLE = 1e9;
+const IDLE_TURNS = 4.0;
+const MOST_MOVE_COST = 1.8;
+/** A move that costs more with its first normals is not worth the rest. */
+const PROMISING_COST = 1.6;
+const LIKELY_SAVING = 0.1;
+const LEAST_TIGHTENING = 0.06;
 /** Leans the cube's normals towards the line between the two neighbours. */
 const AXIS_WEIGHT = 1.5;
 
@@ -81,7 +84,7 @@ fn describeMove(middle: u32, first: u32, second: u32, slot: u32) -> Move {
   }
   let stamp =
     clusters_version(clusters.x) + clusters_version(clusters.y) + clusters_version(clusters.z);
-  return Move(kind, clusters, stamp, vec4f(), vec4f(), vec4f(), vec3f(UNPRICED));
+  return Move(kind, clusters, stamp, vec4f(), UNPRICED);
 }
 
 /** A move keeps its price, or its failure, for as long as its clusters stay as they are. */
@@ -104,8 +107,8 @@ fn listMoves(group: u32) {
         }
       }
       moves_set(middle * SIZE_MOVES + slot, listed);
-      if (listed.kind != MOVE_NONE && listed.costs.x == UNPRICED) {
-        unpricedMoves_set(moveQueue_listed_add(0u, 1u), middle * SIZE_MOVES + slot);
+      if (listed.kind != MOVE_NONE && listed.cost == UNPRICED) {
+        listedMoves_set(moveQueue_listed_add(0u, 1u), middle * SIZE_MOVES + slot);
       }
     }
   }
@@ -200,31 +203,6 @@ fn centreOf(cluster: u32) -> vec3f {
   return sum * 1.5 / f32(SIZE_EXTENT_AXES);
 }
 
-/** The mean depth of the two new hulls' excess, the deeper one counting most, in thresholds. */
-fn priceMove(planned: Move, box: ProxyBox, plane: u32) -> f32 {
-  let c = planned.clusters;
-  let kept = vec2f(clusters_volume(c.y), clusters_volume(c.z));
-  var cutVolume = select(clusters_volume(c.x), 0.0, planned.kind == MOVE_TWO_TO_TWO);
-  var volumes = kept;
-  if (planned.kind != MOVE_ABSORB) {
-    cutVolume += kept.x + kept.y;
-    volumes = vec2f();
-  }
-  let shares = solidShares(plane, plane);
-  if (min(shares.x, shares.y) <= 0.001) { return FLOAT_MAX; }
-  volumes += shares * cutVolume;
-  let below = measureOf(belowRow(plane)) / FIXED_ONE;
-  let above = measureOf(aboveRow(plane)) / FIXED_ONE;
-  let hulls = vec2f(below.x, above.x) * box.sides.x * box.sides.y * box.sides.z;
-  let areas = vec2f(below.y, above.y) * 4.0 * length(box.sides.yzx * box.sides.zxy);
-  let threshold = frames_threshold(clusters_mesh(c.x));
-  let depths = max(hulls - volumes, vec2f()) / max(areas, vec2f(1e-12)) / threshold;
-  let cost = max(depths.x, depths.y) + SHALLOWER_WEIGHT * min(depths.x, depths.y);
-  if (planned.kind != MOVE_TWO_TO_TWO || cost > MOST_MOVE_COST) { return cost; }
-  let gain = 1.0 - (hulls.x + hulls.y) / (clusters_hullVolume(c.y) + clusters_hullVolume(c.z));
-  return select(2.0 * MOST_MOVE_COST, TWO_TO_TWO_DELAY + cost, gain > LEAST_TIGHTENING);
-}
-
 fn estimateMove(group: u32, row: u32) {
   let planned = moves_get(row);
   var box = buildMoveProxy(group, planned);
@@ -240,31 +218,23 @@ fn estimateMove(group: u32, row: u32) {
   // The first nine lean along the axis, which keeps each neighbour on its own side.
   var normals = select(CUBE_NORMALS, 9u, absorbs);
   if (uniformBool(max(box.vertexCount, box.triangleCount) > SIZE_MOVE_PROXY_ROWS)) { normals = 0u; }
-  var planes = array<vec4f, 3>();
-  var costs = vec3f(FLOAT_MAX);
+  var best = Candidate(vec4f(), 0u, FLOAT_MAX);
   for (var turn = 0u; turn < normals; turn++) {
-    // The first few normals show a hopeless move. The very first is the axis.
-    if (turn >= 2u && costs.x > MOST_MOVE_COST * (1.0 + 2.0 / f32(turn))) { break; }
+    // The first normal is the axis, and later ones seldom save much.
+    let patience = select(1.0, IDLE_TURNS, best.cost == IDLE);
+    if (f32(turn) >= patience && best.cost > PROMISING_COST + LIKELY_SAVING / f32(turn)) { break; }
     let index = (4u + 4u * turn) % normals;
     let normal = normalize(basis * cubeNormal(index));
     let offset = sweep(box, proxyRows.x, vec4f(normal, 0.0), params.movePlanes,
       mixBits(frames_seed(clusters_mesh(planned.clusters.x)) + planned.stamp) + index, absorbs);
     var cost = FLOAT_MAX;
     if (lane < params.movePlanes) { cost = priceMove(planned, box, lane); }
-    var found = cheapestOfLanes(vec4f(normal, offset), cost);
-    for (var rank = 0u; rank < 3u; rank++) {
-      if (found.cost >= costs[rank]) { continue; }
-      let displaced = Candidate(planes[rank], 0u, costs[rank]);
-      planes[rank] = found.plane;
-      costs[rank] = found.cost;
-      found = displaced;
-    }
+    let found = cheapestOfLanes(vec4f(normal, offset), cost);
+    if (found.cost < best.cost) { best = found; }
   }
   if (lane == 0u) {
-    moves_plane_set(row, planes[0]);
-    moves_secondPlane_set(row, planes[1]);
-    moves_thirdPlane_set(row, planes[2]);
-    moves_costs_set(row, select(costs, vec3f(FLOAT_MAX), costs > vec3f(MOST_MOVE_COST)));
+    moves_plane_set(row, best.plane);
+    moves_cost_set(row, select(best.cost, FLOAT_MAX, best.cost > MOST_MOVE_COST));
   }
 }
 
@@ -273,7 +243,7 @@ fn estimateMoves(group: u32) {
   let total = uniformU32(moveQueue_listed(0u));
   var index = group;
   while (index < total) {
-    estimateMove(group, uniformU32(unpricedMoves_get(index)));
+    estimateMove(group, uniformU32(listedMoves_get(index)));
     var next = 0u;
     if (lane == 0u) { next = groupCount() + moveQueue_taken_add(0u, 1u); }
     index = uniformU32(next);

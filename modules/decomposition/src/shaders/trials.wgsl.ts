@@ -106,12 +106,18 @@ fn trialVolume(trial: u32) -> f32 {
 
 fn trialConcavity(trial: u32) -> f32 { return measuredConcavity(trial, trialVolume(trial), 2.0); }
 
-/** A trial that fails on volume needs no distance. */
+fn failsOnVolume(trial: u32) -> bool {
+  return volumeConcavity(hullResults_get(trial), trialVolume(trial)) > thresholds_get(trial);
+}
+
+/** A trial needs no distance if it fails on volume, or if the other side of its attempt does. */
 fn screenTrials(group: u32) {
   for (var trial = gridStart(group); trial < measuredCount_get(0u); trial += gridStride()) {
-    let fails = params.capping == 0u &&
-      volumeConcavity(hullResults_get(trial), trialVolume(trial)) > thresholds_get(trial);
+    let isSide = trial < progress_sideTrials(0u).x;
+    let fails = (params.capping == 0u && failsOnVolume(trial)) ||
+      (isSide && (failsOnVolume(trial ^ 1u) || !isWorthwhile(trial / 2u)));
     measuredPairs_set(trial, vec2u(select(trial, NONE, fails)));
+    teams_set(trial, trial & ~u32(isSide));
   }
 }
 `;
