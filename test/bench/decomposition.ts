@@ -4,10 +4,12 @@ import {isDeepStrictEqual} from 'node:util';
 import {CompiledPlan} from '../../modules/decomposition/src/compiled-plan.js';
 import {MOST_WORK} from '../../modules/decomposition/src/gpu-convex-decomposition.js';
 import {localize} from '../../modules/decomposition/src/localize.js';
+import {DEFAULT_THRESHOLD} from '../../modules/decomposition/src/options.js';
 import {getFirstPlan, getNextPlan} from '../../modules/decomposition/src/plan.js';
 import {decompose} from '../../modules/index.js';
 import {writeOBJ} from '../../modules/io/src/index.js';
 import {box, toTypedMesh} from '../support/shapes.js';
+import {checkHulls, reportChecks} from './check.js';
 import {mean, median, printRow, time} from './measure.js';
 import {loadMeshes} from './meshes.js';
 
@@ -46,7 +48,7 @@ async function profile(device, mesh, options) {
   return {build, stages, mebibytes, dispatches: preflight.commandCount};
 }
 
-export async function run(device, directory, {runs, output, options, profile: every}) {
+export async function run(device, directory, {runs, output, options, check, profile: every}) {
   const cold = await time(() => decompose(device, toTypedMesh(box()), options));
   console.log(`Cold start to the first result: ${cold.milliseconds.toFixed(0)} ms`);
   console.log(
@@ -77,6 +79,7 @@ export async function run(device, directory, {runs, output, options, profile: ev
       repeats ? 'same' : 'DIFFER'
     ]);
     for (const warning of first.warnings) console.log(`  ${warning}`);
+    if (check) reportChecks([checkHulls(mesh, first)], options.threshold ?? DEFAULT_THRESHOLD);
     if (!repeats) process.exitCode = 1;
     if (output) {
       mkdirSync(output, {recursive: true});

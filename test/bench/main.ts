@@ -20,14 +20,15 @@ const {values, positionals} = parseArgs({
     runs: {type: 'string', default: '5'},
     options: {type: 'string', default: '{}'},
     profile: {type: 'string', default: '1'},
-    output: {type: 'string'}
+    output: {type: 'string'},
+    check: {type: 'boolean'}
   }
 });
 const [name, directory] = positionals;
 if (!Object.hasOwn(BENCHMARKS, name)) {
   console.error(
     'Usage: npm run bench -- NAME [MESH_DIR] [--runs N] [--options JSON] [--output HULLS_DIR] ' +
-      '[--profile EVERY]\n' +
+      '[--profile EVERY] [--check]\n' +
       `NAME is one of: ${Object.keys(BENCHMARKS).join(', ')}`
   );
   process.exit(2);
@@ -44,6 +45,7 @@ await (await BENCHMARKS[name]()).run(device, directory, {
   runs,
   profile,
   options,
-  output: values.output
+  output: values.output,
+  check: values.check
 });
 device.destroy();
