@@ -1,12 +1,13 @@
 import type {Device} from '@luma.gl/core';
 import {RunnerCache} from '../../kernel/src/index.js';
+import {type Chunk, splitBatch} from './chunks.js';
 import {CompiledPlan, type MeshOutcome, type Outcome} from './compiled-plan.js';
 import {type Engine, findBrokenLimits} from './engines.js';
 import {MOST_WORK} from './gpu-convex-decomposition.js';
 import {DecompositionStatus} from './layout.js';
 import {type LocalMesh, localize} from './localize.js';
 import {type DecomposeOptions, readSettings, validateDecomposeOptions} from './options.js';
-import {covers, getFirstPlan, getNextPlan, type Plan, unite} from './plan.js';
+import {covers, getNextPlan, type Plan} from './plan.js';
 import type {Decomposition, Mesh} from './types.js';
 
 const {outOfMemory, outOfRounds, outputOverflow, unresolved, empty} = DecompositionStatus;
@@ -22,9 +23,7 @@ const WARNINGS = [
 ] as const;
 
 /** A graph takes meshes until their work would pass this, or half of what the device binds. */
-const MOST_BATCH_WORK = 4_000_000;
-/** With more, each distance gets fewer workgroups, and hulls could differ from a mesh's alone. */
-const MOST_BATCH_PARTS = 2 ** 16;
+const MOST_BATCH_WORK = 8_000_000;
 /** Bytes of the largest scratch buffer for each unit of work. */
 const BYTES_PER_WORK = 128;
 
@@ -37,28 +36,6 @@ function getMostWork({limits}: Device): number {
 
 function getMostBatchWork(device: Device): number {
   return Math.min(MOST_BATCH_WORK, getMostWork(device) / 2);
-}
-
-/** Whether a plan may serve several meshes. No device refuses one that may. */
-function isModest(device: Device, {workCapacity, vertices, partCapacity}: Plan): boolean {
-  return (
-    Math.max(workCapacity, vertices) <= getMostBatchWork(device) && partCapacity <= MOST_BATCH_PARTS
-  );
-}
-
-function splitBatch(device: Device, meshes: LocalMesh[], options: DecomposeOptions): LocalMesh[][] {
-  const settings = readSettings(options);
-  const chunks: LocalMesh[][] = [];
-  for (const mesh of meshes) {
-    const last = chunks.at(-1);
-    if (last && isModest(device, getFirstPlan([...last, mesh], settings))) last.push(mesh);
-    else chunks.push([mesh]);
-  }
-  return chunks;
-}
-
-function planChunk(device: Device, meshes: LocalMesh[], options: DecomposeOptions): Plan {
-  return getFirstPlan(meshes, readSettings(options), getMostBatchWork(device));
 }
 
 function runPlan(
@@ -84,9 +61,8 @@ function runPlan(
 /** Runs meshes in one graph, and those that run short again in a larger one. */
 async function runChunk(
   device: Device,
-  meshes: LocalMesh[],
-  options: DecomposeOptions,
-  first: Plan = planChunk(device, meshes, options)
+  {meshes, plan: first}: Chunk,
+  options: DecomposeOptions
 ): Promise<PromiseSettledResult<Decomposition>[]> {
   const outcomes = new Map<LocalMesh, MeshOutcome>();
   let failure: string[] = [];
@@ -110,7 +86,8 @@ async function runChunk(
   for (const [mesh, outcome] of outcomes) {
     // Alone, a mesh has all the room that there is.
     if (outcome.status & outOfMemory && meshes.length > 1) {
-      results.push(...(await runChunk(device, [mesh], options)));
+      const [alone] = splitBatch([mesh], first.settings, getMostBatchWork(device));
+      results.push(...(await runChunk(device, alone, options)));
     } else results.push(settle(outcome, failure, options.engine));
   }
   return results;
@@ -149,24 +126,26 @@ export async function decomposeBatch(
 
   const results: PromiseSettledResult<Decomposition>[] = [];
   let reported = 0;
-  const chunks = splitBatch(device, sound, options);
-  const plans = chunks.map(chunk => planChunk(device, chunk, options));
-  // One graph serves every chunk, except a mesh that may be too large for the device.
-  const modest = plans.filter(plan => isModest(device, plan));
-  const shared = modest.reduce(unite, modest[0]);
-  for (const [at, chunk] of chunks.entries()) {
-    const plan = isModest(device, plans[at]) ? shared : plans[at];
+  const settings = readSettings(options);
+  let chunks = splitBatch(sound, settings, getMostBatchWork(device));
+  for (let chunk = chunks.shift(); chunk; chunk = chunks.shift()) {
+    const {meshes: taken, plan, isShared} = chunk;
     // A retry starts over, but the progress never falls.
     const onProgress = (progress: number): void => {
-      reported = Math.max(reported, (results.length + progress * chunk.length) / sound.length);
+      reported = Math.max(reported, (results.length + progress * taken.length) / sound.length);
       options.onProgress?.(reported);
     };
     try {
-      results.push(...(await runChunk(device, chunk, {...options, onProgress}, plan)));
+      results.push(...(await runChunk(device, chunk, {...options, onProgress})));
     } catch (reason) {
-      // Only a mesh that is alone in its graph can be too large for the device.
-      if (options.signal?.aborted || !(reason instanceof RangeError)) throw reason;
-      results.push(...chunk.map(() => ({status: 'rejected' as const, reason})));
+      if (options.signal?.aborted) throw reason;
+      if (isShared && reason instanceof Error && reason.cause instanceof GPUOutOfMemoryError) {
+        // This ends, at the latest when each mesh has a plan of its own.
+        chunks = splitBatch(sound.slice(results.length), settings, plan.workCapacity / 2);
+      } else if (reason instanceof RangeError) {
+        // Only a mesh that is alone in its graph can be too large for the device.
+        results.push(...taken.map(() => ({status: 'rejected' as const, reason})));
+      } else throw reason;
     }
   }
   options.onProgress?.(1);

@@ -27,7 +27,7 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     id?: string;
     /** Rounds of cutting, each of which halves every part that is known to fail. Default 16. */
     rounds?: number;
-    /** Rounds of merging alone. Refining merges too. Default: 5 less `refineRounds`, at least 1. */
+    /** Rounds of merging alone. Refining merges too. Default: 4 less `refineRounds`, at least 1. */
     mergeRounds?: number;
     /** Rounds of moving cuts to save hulls. Default: 0, 9 or 14, by `effort`. */
     refineRounds?: number;
@@ -120,7 +120,7 @@ export class GPUConvexDecomposition {
     const effort = EFFORTS[props.effort ?? 'balanced'];
     this.rounds = props.rounds ?? 16;
     this.refineRounds = props.refineRounds ?? effort.refineRounds;
-    this.mergeRounds = props.mergeRounds ?? Math.max(1, 5 - this.refineRounds);
+    this.mergeRounds = props.mergeRounds ?? Math.max(1, 4 - this.refineRounds);
     this.runs = props.runs ?? getRuns(props);
     validateInteger(`${id} runs`, this.runs, 1, 64);
     this.workCapacity =

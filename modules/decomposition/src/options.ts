@@ -3,11 +3,15 @@ import {ENGINES, type Engine} from './engines.js';
 import {INTERIORS, type Interior} from './repair/layout.js';
 import {Sizes} from './state.js';
 
-/** Rounds of refinement, cuts looked ahead, and runs with other seeds of which the best is kept. */
+/**
+ * Rounds of refinement, cuts looked ahead, and runs with other seeds of which the best is kept.
+ * Hulls that only steer the search leave out points within `slack` thresholds, which is quicker but
+ * takes twice that from the threshold.
+ */
 export const EFFORTS = {
-  fast: {refineRounds: 0, lookAheadDepth: 0, runs: 1},
-  balanced: {refineRounds: 9, lookAheadDepth: 0, runs: 1},
-  best: {refineRounds: 14, lookAheadDepth: 1, runs: 4}
+  fast: {refineRounds: 0, lookAheadDepth: 0, runs: 1, slack: 1 / 100},
+  balanced: {refineRounds: 7, lookAheadDepth: 0, runs: 1, slack: 1 / 250},
+  best: {refineRounds: 14, lookAheadDepth: 1, runs: 4, slack: 1 / 250}
 } as const;
 
 export type Effort = keyof typeof EFFORTS;
@@ -56,7 +60,7 @@ export type DecompositionSettings = {
   volumeWeight?: number;
   /** Advanced: planes tried along each normal of a cut, from 1 to 16. Default 16. */
   cutPlanes?: number;
-  /** Advanced: planes tried along each normal when a cut is moved, from 1 to 16. Default 10. */
+  /** Advanced: planes tried along each normal when a cut is moved, from 1 to 16. Default 6. */
   movePlanes?: number;
   /** Advanced: concave edges of each part that give further planes, from 0 to 8. Default 8. */
   concaveEdges?: number;
@@ -79,7 +83,7 @@ export const SEARCH_DEFAULTS = {
   seed: 0,
   volumeWeight: 0.3,
   cutPlanes: Sizes.sweepPlanes,
-  movePlanes: 10,
+  movePlanes: 6,
   concaveEdges: Sizes.concaveEdges,
   lookAheadWidth: 4
 };

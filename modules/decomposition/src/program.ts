@@ -71,6 +71,7 @@ export const PROGRAM = defineProgram({
     concaveEdges: 'u32',
     lookAheadDepth: 'u32',
     lookAheadWidth: 'u32',
+    slack: 'f32',
     /** Until the best is chosen, run r of mesh m passes for mesh r × the live meshes + m. */
     runs: 'u32',
     /** The current round of a stage, and its last. */

@@ -18,6 +18,7 @@ import {EXTENT_AXES, SUPPORT_SPHERE} from './directions.js';
 import {
   DEFAULT_THRESHOLD,
   type DecompositionSettings,
+  EFFORTS,
   getLookAheadDepth,
   SEARCH_DEFAULTS
 } from './options.js';
@@ -63,6 +64,7 @@ export class Stages<Parameters> {
       ...SEARCH_DEFAULTS,
       ...settings,
       lookAheadDepth: getLookAheadDepth(settings),
+      slack: EFFORTS[settings.effort ?? 'balanced'].slack,
       ...perStep
     };
     const {storePositions: positions, storeTriangles: triangles, storeTree: tree} = views;
@@ -287,7 +289,7 @@ export class Stages<Parameters> {
     );
     this.#steps(stage, [this.#sliced('keyTriangles')]);
     this.#sort(stage);
-    this.#steps(stage, [wide('findShells'), wide('adopt')], params);
+    this.#steps(stage, [wide('findShells'), {entry: 'adopt', lanes: 512}], params);
     if (!params.tentative) this.#heap(stage, 'collect');
   }
 
@@ -296,7 +298,8 @@ export class Stages<Parameters> {
     this.#hull(`${stage}-hull`, {});
     this.#steps(stage, ['screenTrials'], params);
     // Two hulls' tolerances are added to a trial's distance.
-    const verdicts = params.capping ? {} : {ceiling: 0.98, teams: this.#views.teams};
+    const ceiling = 1 - 2 * this.#params.slack;
+    const verdicts = params.capping ? {} : {floor: 3 / 4, ceiling, teams: this.#views.teams};
     this.#measure(stage, {...this.#store, meshes, groups, members}, verdicts);
   }
 

@@ -184,6 +184,22 @@ describe('decompose', () => {
     expect(results.map(({value}) => value.hulls.length)).toEqual(Array(13).fill(1));
   });
 
+  test('a batch takes smaller graphs if the device cannot allocate its first', async () => {
+    const meshes = [0, 1, 2, 3].map(step => toTypedMesh(box([0, 0, 0], [1, 1, 1 + step])));
+    const expected = await decomposeBatch(context.device, meshes, {effort: 'fast', seed: 71});
+    const {create} = CompiledPlan;
+    let mostMeshes = 1;
+    onTestFinished(() => vi.restoreAllMocks());
+    vi.spyOn(CompiledPlan, 'create').mockImplementation(async (device, plan) => {
+      if (plan.meshes <= mostMeshes) return create(device, plan);
+      throw new Error('No memory', {cause: Object.create(GPUOutOfMemoryError.prototype)});
+    });
+    const run = seed => decomposeBatch(context.device, meshes, {effort: 'fast', seed});
+    expect(await run(72)).toEqual(expected);
+    mostMeshes = 0;
+    await expect(run(73)).rejects.toThrow('No memory');
+  });
+
   test('a mesh with more vertices than the device binds is refused alone', async () => {
     const small = toTypedMesh(box());
     const positions = new Float32Array(3 * 11_500_000);

@@ -49,8 +49,7 @@ fn runOutOfMemory(mesh: u32) { statuses_or(mesh, STATUS_OUT_OF_MEMORY); }
 fn setMeasured(item: u32, geometry: vec4u, mesh: u32) {
   measuredMeshes_set(item, geometry);
   thresholds_set(item, frames_threshold(mesh));
-  // Hulls that only steer the search leave out points this near, and so have far fewer vertices.
-  tolerances_set(item, frames_threshold(mesh) / 100.0);
+  tolerances_set(item, params.slack * frames_threshold(mesh));
 }
 
 /**

@@ -6,12 +6,12 @@ export const MOVES = /* wgsl */ `
 const UNPRICED = -1.0;
 /** The cost of a plane that would tighten nothing. */
 const IDLE = 1e9;
-const IDLE_TURNS = 4.0;
+const IDLE_TURNS = 2.0;
 const MOST_MOVE_COST = 1.8;
 /** A move that costs more with its first normals is not worth the rest. */
 const PROMISING_COST = 1.6;
 const LIKELY_SAVING = 0.1;
-const LEAST_TIGHTENING = 0.06;
+const LEAST_TIGHTENING = 0.03;
 /** Leans the cube's normals towards the line between the two neighbours. */
 const AXIS_WEIGHT = 1.5;
 
@@ -192,7 +192,7 @@ fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
     }
     setSupport(addedRow(side), direction, word);
   }
-  syncSupports();
+  groupSync();
 }
 
 fn centreOf(cluster: u32) -> vec3f {

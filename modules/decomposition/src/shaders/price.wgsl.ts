@@ -9,7 +9,7 @@ const AREA_WEIGHT = 0.1;
 const LARGEST_AREA = 1000.0;
 const SAFER_SIDE_WEIGHT = 0.35;
 /** Whether two clusters can be tightened has little to do with how concave they are. */
-const TWO_TO_TWO_CONCAVITY = 0.8;
+const TWO_TO_TWO_CONCAVITY = 1.0;
 
 fn excessOf(cluster: u32) -> f32 { return clusters_hullVolume(cluster) - clusters_volume(cluster); }
 

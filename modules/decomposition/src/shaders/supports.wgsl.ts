@@ -22,21 +22,12 @@ fn startSupports(group: u32, box: ProxyBox) {
   whitening *= 2000.0 / largestOf(whitening);
 }
 
-/** Whether the rows fit in workgroup memory, which spares a sweep many long waits. */
-const HOLDS_SUPPORTS = LANES >= 256u && WORKGROUP_BYTES >= 49152u;
-var<workgroup> heldSupports: array<u32, select(1u, SIZE_SUPPORT_ROWS * DIRECTIONS, HOLDS_SUPPORTS)>;
-
+// The rows would fit in a GPU's workgroup memory, but then too few workgroups run at once.
 fn supportAt(row: u32, direction: u32) -> u32 {
-  if (HOLDS_SUPPORTS) { return heldSupports[row * DIRECTIONS + direction]; }
   return supports_get(supportBase + row * DIRECTIONS + direction);
 }
 fn setSupport(row: u32, direction: u32, word: u32) {
-  if (HOLDS_SUPPORTS) { heldSupports[row * DIRECTIONS + direction] = word; }
-  else { supports_set(supportBase + row * DIRECTIONS + direction, word); }
-}
-fn syncSupports() {
-  if (!HOLDS_SUPPORTS) { storageBarrier(); }
-  workgroupBarrier();
+  supports_set(supportBase + row * DIRECTIONS + direction, word);
 }
 
 /** Whole numbers, so that every dot product with a point's steps is exact. */
@@ -99,7 +90,7 @@ fn searchRows(rows: u32, isFirst: bool) {
   for (var task = lane; task < rows * TRIPLES; task += LANES) {
     searchRow(task / TRIPLES, task % TRIPLES, isFirst);
   }
-  syncSupports();
+  groupSync();
   for (var row = lane; row < rows; row += LANES) { atomicStore(&rowHeads[row], 0u); }
   workgroupBarrier();
 }

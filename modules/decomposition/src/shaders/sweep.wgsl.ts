@@ -204,9 +204,9 @@ fn sweep(box: ProxyBox, base: u32, plane: vec4f, spread: u32, seed: u32, hasAdde
   }
   scanProxy(base, vec2u(uniformU32(box.vertexCount), uniformU32(box.triangleCount)));
   combineSupports(hasAdded);
-  syncSupports();
+  groupSync();
   measureRows(box.sides);
-  syncSupports();
+  groupSync();
   return select(plane.w, level * stretch + shift, spread > 0u);
 }
 

@@ -37,7 +37,7 @@ const SETTINGS: Record<keyof DecompositionSettings, Flag> = {
     help: 'Advanced: weight of excess volume in the concavity. Default 0.3'
   },
   cutPlanes: {value: 'N', help: 'Advanced: planes per normal of a cut, 1 to 16. Default 16'},
-  movePlanes: {value: 'N', help: 'Advanced: the same for a moved cut. Default 10'},
+  movePlanes: {value: 'N', help: 'Advanced: the same for a moved cut. Default 6'},
   concaveEdges: {value: 'N', help: 'Advanced: concave edges tried per cut, 0 to 8. Default 8'},
   lookAheadDepth: {value: 'N', help: 'Advanced: cuts looked ahead, 0 to 4. Default 1 at best'},
   lookAheadWidth: {value: 'N', help: 'Advanced: planes so judged, 1 to 8. Default 4'}

@@ -9,7 +9,15 @@ import {
   validateViews
 } from '../../../kernel/src/index.js';
 import {GPUTriangleBVH} from '../triangle-bvh/index.js';
-import {Cursors, HausdorffResult, Job, MAX_SLICES, Patch, QUEUE_ROWS} from './layout.js';
+import {
+  Cursors,
+  HausdorffResult,
+  Job,
+  MAX_SLICED_PAIRS,
+  MAX_SLICES,
+  Patch,
+  QUEUE_ROWS
+} from './layout.js';
 import {nameSide, program} from './program.js';
 
 /** The meshes that one index of a pair chooses from. */
@@ -73,8 +81,6 @@ export type GPUHausdorffProps = {
 };
 
 const FLOAT_MAX = 3.4028234663852886e38;
-/** Rows of partial results up to which a pair may have several slices. */
-const MAX_PARTIALS = 2 ** 20;
 const SIDES = ['first', 'second'] as const;
 
 type Side = (typeof SIDES)[number];
@@ -157,7 +163,8 @@ export class GPUHausdorff {
     const profile = getProfile(graph.device);
     const sideViews = this.#addSides(graph);
     // Slices repeat some of each other's work, which pays only where workgroups would be idle.
-    const affordable = Math.min(MAX_SLICES, profile.groups / 32, MAX_PARTIALS / pairs.length);
+    const share = Math.min(1, MAX_SLICED_PAIRS / pairs.length);
+    const affordable = Math.min(share * MAX_SLICES, profile.groups / 32);
     const slices = Math.max(1, Math.floor(affordable));
     const groups = Math.min(profile.groups, Math.max(1, pairs.length * slices));
     const scratch = borrowScratch(graph, 'work', {
@@ -172,6 +179,8 @@ export class GPUHausdorff {
       cursors: [Cursors, 1],
       fallen: ['uint32', teams ? pairs.length : 0]
     });
+    // Groups mostly have their caps left out, and so too few patches for a full workgroup.
+    const search = {entry: 'search', lanes: props.first.groups && (128 as const)};
     const pairGroups = pairs.length / profile.lanes;
     addPass(graph, {
       id: `${id}-search`,
@@ -193,8 +202,8 @@ export class GPUHausdorff {
       },
       steps: [
         {entry: 'listJobs', groups: pairGroups},
-        {entry: 'search', groups: Math.min(groups, pairs.length), params: {probing: 1}},
-        {entry: 'search', groups},
+        {...search, groups: Math.min(groups, pairs.length), params: {probing: 1}},
+        {...search, groups},
         {entry: 'publish', groups: pairGroups}
       ]
     });

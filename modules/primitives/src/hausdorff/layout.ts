@@ -30,6 +30,8 @@ export const HausdorffStatus = {
 export const MAX_GROUP_MEMBERS = 128;
 /** Most workgroups on one pair. */
 export const MAX_SLICES = 16;
+/** More pairs get fewer slices each, which bounds the scratch. */
+export const MAX_SLICED_PAIRS = 2 ** 16;
 /** Patches that wait in one workgroup's queue. */
 export const QUEUE_ROWS = 2048;
 
