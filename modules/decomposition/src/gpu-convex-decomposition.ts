@@ -158,7 +158,9 @@ export class GPUConvexDecomposition {
     for (let round = 0; round <= this.rounds; round++) stages.divide(round, this.rounds);
     stages.startClusters();
     for (let round = 1; round <= this.mergeRounds; round++) stages.merge(`merge-${round}`);
-    for (let round = 1; round <= this.refineRounds; round++) stages.refine(round);
+    for (let round = 1; round <= this.refineRounds; round++) {
+      stages.refine(round, this.refineRounds);
+    }
     if (this.settings.maxHulls) stages.cap(CAP_ROUNDS);
     if (this.runs > 1) stages.chooseRuns(this.runs);
     stages.deliver();

@@ -141,10 +141,10 @@ export class Stages<Parameters> {
     this.#steps(stage, [single('matchTrials')], params);
   }
 
-  refine(round: number): void {
+  refine(round: number, rounds: number): void {
     const stage = `refine-${round}`;
     const steps = ['listMoves', 'estimateMoves', single('selectMoves')];
-    this.#steps(stage, steps, {}, {...SPHERE, ...EXTENTS});
+    this.#steps(stage, steps, {round, rounds}, {...SPHERE, ...EXTENTS});
     this.#cut(`${stage}-cut`);
     this.#split(stage, {tentative: 1});
     this.#tree(stage);

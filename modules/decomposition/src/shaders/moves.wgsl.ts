@@ -72,7 +72,8 @@ fn describeMove(middle: u32, first: u32, second: u32, slot: u32) -> Move {
   var kind =
     select(MOVE_THREE_TO_TWO, MOVE_ABSORB, slot / SIZE_NEIGHBOURS < slot % SIZE_NEIGHBOURS);
   if (first == second) {
-    if (first < middle) { return Move(); }
+    // In the last round, no move could use the room that it makes.
+    if (first < middle || params.round == params.rounds) { return Move(); }
     kind = MOVE_TWO_TO_TWO;
     clusters.y = middle;
   }
