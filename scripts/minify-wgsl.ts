@@ -82,15 +82,15 @@ export function shortenGlobals(sources: string[], outside: string): Map<string, 
     [...text.matchAll(pattern)].map(match => match[1]);
   // The linker looks for names that start with "subgroup".
   const kept = new Set([...outside.split(/\W+/), ...find(/\.(\w+)/g), ...find(/(subgroup\w*)/g)]);
-  // An interpolation may complete a name.
+  // An interpolation may complete a name, by whole words.
   const all = code + outside.replace(/\$\{[^{}]*\}/g, HOLE);
   const starts = find(new RegExp(`(\\w+)${HOLE}`, 'g'), all);
-  const ends = find(new RegExp(`${HOLE}(\\w+)`, 'g'), all);
+  const ends = find(new RegExp(`${HOLE}([A-Z_]\\w*)`, 'g'), all);
   const isPrivate = (name: string): boolean =>
     /[A-Z]/.test(name) &&
     // Host code also declares constants and accessors by their prefix.
     ![name, name.split('_')[0]].some(word => kept.has(word)) &&
-    !starts.some(start => name.startsWith(start)) &&
+    !starts.some(start => name.startsWith(start) && /[^a-z]/.test(name[start.length])) &&
     !ends.some(end => name.endsWith(end));
   const declared = new Set(find(/\b(?:fn|const|struct|var<\w+>) (\w+)/g).filter(isPrivate));
   const taken = new Set([...kept, ...code.split(/\W+/)]);

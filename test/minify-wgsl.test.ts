@@ -38,6 +38,11 @@ test('a private name is shortened alike in every source, to one that is not in u
   ]);
 });
 
+test('an interpolation does not keep a name that it could complete only in mid-word', () => {
+  const outside = `\`$\{count}s\\n$\{line}\``;
+  expect([...shortenGlobals(['fn nextRows() {}'], outside).keys()]).toEqual(['nextRows']);
+});
+
 test.each([
   ['host code mentions', 'fn getRow() {}', "steps: ['getRow']"],
   ['is also a member', 'fn rowCount() { params.rowCount; }', ''],
