@@ -2,6 +2,7 @@ import {describe, expect, test, vi} from 'vitest';
 import {describeOnDevices, useDevice} from '../../../test/support/devices.js';
 import {Harness} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
+import {compilers} from '../src/compile.js';
 import {
   addPass,
   compileShaders,
@@ -159,6 +160,8 @@ describe('compileShaders', () => {
           steps: ['fill']
         });
       }
+      // As on a driver for which Node knows no quicker way.
+      compilers.delete(context.device);
       const loads = [];
       let running = 0;
       const compile = GPUDevice.prototype.createComputePipelineAsync;

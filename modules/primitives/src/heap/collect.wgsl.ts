@@ -32,16 +32,27 @@ fn listRuns(store: bool) {
   let share = (words - 1u) / LANES + 1u;
   var begin = NO_MARKS;
   var inheritedEnd = NONE;
-  for (var word = lane * share; word < min(words, (lane + 1u) * share); word++) {
-    let starts = heap_get(heapStartsAt(32u * word));
-    for (var bits = starts ^ heap_get(heapEndsAt(32u * word)); bits != 0u; bits &= bits - 1u) {
-      let offset = 32u * word + firstTrailingBit(bits);
-      if ((starts & heapBit(offset)) == 0u) {
-        begin = offset;
-      } else {
-        if (begin == NO_MARKS) { inheritedEnd = offset; }
-        listRun(begin, offset, store);
-        begin = NONE;
+  let end = min(words, (lane + 1u) * share);
+  for (var first = lane * share; first < end; first += 4u) {
+    // Loads that are made together wait together.
+    let offsets = 32u * min(first + vec4u(0u, 1u, 2u, 3u), vec4u(end - 1u));
+    var starts: vec4u;
+    var marks: vec4u;
+    for (var k = 0u; k < 4u; k++) {
+      starts[k] = heap_get(heapStartsAt(offsets[k]));
+      marks[k] = starts[k] ^ heap_get(heapEndsAt(offsets[k]));
+    }
+    if (all(marks == vec4u())) { continue; }
+    for (var k = 0u; k < min(4u, end - first); k++) {
+      for (var bits = marks[k]; bits != 0u; bits &= bits - 1u) {
+        let offset = offsets[k] + firstTrailingBit(bits);
+        if ((starts[k] & heapBit(offset)) == 0u) {
+          begin = offset;
+        } else {
+          if (begin == NO_MARKS) { inheritedEnd = offset; }
+          listRun(begin, offset, store);
+          begin = NONE;
+        }
       }
     }
   }
