@@ -2,6 +2,7 @@ import type {Device} from '@luma.gl/core';
 import {RunnerCache} from '../../kernel/src/index.js';
 import {type Chunk, splitBatch} from './chunks.js';
 import {CompiledPlan, type MeshOutcome, type Outcome} from './compiled-plan.js';
+import {CopyStore} from './copy-store.js';
 import {type Engine, findBrokenLimits} from './engines.js';
 import {MOST_WORK} from './gpu-convex-decomposition.js';
 import {DecompositionStatus} from './layout.js';
@@ -108,22 +109,11 @@ function settle(
   return {status: 'fulfilled', value: {...result, warnings}};
 }
 
-/**
- * Decomposes many meshes, as many to a graph as fit. Like `Promise.allSettled`, it gives each mesh
- * its own result or error. It rejects only for a bad option, an abort or a failing device.
- */
-export async function decomposeBatch(
+async function runBatch(
   device: Device,
-  meshes: readonly Mesh[],
-  options: DecomposeOptions = {}
+  sound: LocalMesh[],
+  options: DecomposeOptions
 ): Promise<PromiseSettledResult<Decomposition>[]> {
-  validateDecomposeOptions(options);
-  options.signal?.throwIfAborted();
-  const checked = await Promise.allSettled(
-    meshes.map(async mesh => localize(mesh, options.tolerance))
-  );
-  const sound = checked.flatMap(result => (result.status === 'fulfilled' ? [result.value] : []));
-
   const results: PromiseSettledResult<Decomposition>[] = [];
   let reported = 0;
   const settings = readSettings(options);
@@ -149,6 +139,27 @@ export async function decomposeBatch(
     }
   }
   options.onProgress?.(1);
+  return results;
+}
+
+/**
+ * Decomposes many meshes, as many to a graph as fit. Like `Promise.allSettled`, it gives each mesh
+ * its own result or error. It rejects only for a bad option, an abort or a failing device.
+ */
+export async function decomposeBatch(
+  device: Device,
+  meshes: readonly Mesh[],
+  options: DecomposeOptions = {}
+): Promise<PromiseSettledResult<Decomposition>[]> {
+  validateDecomposeOptions(options);
+  options.signal?.throwIfAborted();
+  const store = new CopyStore();
+  const checked = await Promise.allSettled(
+    meshes.map(async mesh => localize(mesh, options.tolerance, store))
+  );
+  const sound = checked.flatMap(result => (result.status === 'fulfilled' ? [result.value] : []));
+  const results = await runBatch(device, sound, options);
+  store.close();
   let next = 0;
   return checked.map(result => (result.status === 'rejected' ? result : results[next++]));
 }

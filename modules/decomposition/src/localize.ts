@@ -1,3 +1,4 @@
+import type {CopyStore} from './copy-store.js';
 import {LEAST_TOLERANCE} from './options.js';
 import {MOST_TRIANGLES} from './repair/layout.js';
 import type {Decomposition, Mesh} from './types.js';
@@ -66,12 +67,15 @@ function getBounds({positions}: Mesh, indices: Uint32Array): {low: number[]; hig
 }
 
 /** Checks a mesh, and moves it to where single precision resolves it. */
-export function localize(mesh: Mesh, tolerance?: number): LocalMesh {
+export function localize(mesh: Mesh, tolerance?: number, store?: CopyStore): LocalMesh {
   validateArrays(mesh);
   // Copied, because the caller may change the arrays while this mesh waits its turn.
-  const indices = mesh.indices
-    ? new Uint32Array(mesh.indices)
-    : new Uint32Array(mesh.positions.length / 3).map((_, index) => index);
+  const corners = mesh.indices?.length ?? mesh.positions.length / 3;
+  const length = corners + mesh.positions.length;
+  const words = store?.take(length) ?? new Uint32Array(length);
+  const indices = words.subarray(0, corners);
+  if (mesh.indices) indices.set(mesh.indices);
+  else for (let corner = 0; corner < corners; corner++) indices[corner] = corner;
   const {low, high} = getBounds(mesh, indices);
   const side = Math.max(...high.map((value, axis) => value - low[axis]));
   if (side === 0) throw new RangeError('The mesh is empty: all its corners are one point');
@@ -89,7 +93,12 @@ export function localize(mesh: Mesh, tolerance?: number): LocalMesh {
   const isFar = center.some(value => Math.abs(value) > 4 * side);
   const [x, y, z] = isFar ? center : [0, 0, 0];
   const origin: Decomposition['origin'] = [x, y, z];
-  const positions = new Float32Array(mesh.positions);
+  const positions = new Float32Array(
+    words.buffer,
+    words.byteOffset + 4 * corners,
+    length - corners
+  );
+  positions.set(mesh.positions);
   for (let index = 0; isFar && index < positions.length; index++) {
     positions[index] = mesh.positions[index] - origin[index % 3];
   }

@@ -10,7 +10,7 @@ import {Sizes} from './state.js';
  */
 export const EFFORTS = {
   fast: {refineRounds: 0, lookAheadDepth: 0, runs: 1, slack: 1 / 100},
-  balanced: {refineRounds: 8, lookAheadDepth: 0, runs: 1, slack: 1 / 250},
+  balanced: {refineRounds: 7, lookAheadDepth: 0, runs: 1, slack: 1 / 250},
   best: {refineRounds: 14, lookAheadDepth: 1, runs: 4, slack: 1 / 250}
 } as const;
 

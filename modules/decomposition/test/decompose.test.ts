@@ -230,6 +230,20 @@ describe('decompose', () => {
     ]);
   });
 
+  test('calls that overlap keep their own copies of arrays that change', async () => {
+    const meshes = [1, 2, 3].map(side => toTypedMesh(box([0, 0, 0], [1, 1, side])));
+    // The first call leaves memory that the next would reuse.
+    await decomposeBatch(context.device, meshes, FAST);
+    const shared = toTypedMesh(box());
+    const calls = meshes.map(({positions}) => {
+      shared.positions.set(positions);
+      return decompose(context.device, shared, FAST);
+    });
+    shared.indices.fill(0);
+    const volumes = (await Promise.all(calls)).map(({hulls}) => hulls[0].volume);
+    expect(volumes).toEqual([1, 2, 3].map(volume => expect.closeTo(volume)));
+  });
+
   test('reports progress, reads nothing back on the way, and can be stopped', async () => {
     const maps = vi.spyOn(GPUBuffer.prototype, 'mapAsync');
     const steps = [];
