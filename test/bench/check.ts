@@ -4,8 +4,10 @@ import {MeshSurfaceSampler} from 'three/addons/math/MeshSurfaceSampler.js';
 import {MeshBVH} from 'three-mesh-bvh';
 import {getPlanes} from '../oracles/hull.js';
 import {createRandom} from '../support/random.js';
+import {mean} from './measure.js';
 
 const SAMPLES_PER_HULL = 100;
+const MOST_WORK = 2e8;
 const RAY = new Vector3(0.36, 0.48, 0.8);
 /** In units where the mesh's longest side is 2. */
 const NEAR = 1e-4;
@@ -28,7 +30,8 @@ function getHeight(planes, {x, y, z}, most) {
 /**
  * In the units of `threshold`: how far the hulls stand outside the solid, how deep its exposed
  * surface lies in one, and how far outside them all, which is infinite if more than `NEAR`. The
- * surface is sampled at the corners and centre of each triangle.
+ * surface is sampled at the corners and centre of each triangle, or if the hulls have very many
+ * faces, of every few.
  */
 export function checkHulls(mesh, {hulls, origin}) {
   const shifted = Array.from(mesh.positions, (value, word) => value - origin[word % 3]);
@@ -47,7 +50,11 @@ export function checkHulls(mesh, {hulls, origin}) {
   };
 
   const random = createRandom(1);
-  const leaks = new Float32Array((4 * mesh.indices.length) / 3).fill(Infinity);
+  const triangles = mesh.indices.length / 3;
+  const stride = Math.ceil(
+    (triangles * mean(hulls.map(hull => hull.indices.length / 3))) / MOST_WORK
+  );
+  const leaks = new Float32Array(4 * Math.ceil(triangles / stride)).fill(Infinity);
   const point = new Vector3();
   let [gap, depth] = [0, 0];
   for (const hull of hulls) {
@@ -64,10 +71,12 @@ export function checkHulls(mesh, {hulls, origin}) {
     bvh.shapecast({
       intersectsBounds: bounds => bounds.intersectsBox(box),
       intersectsTriangle: (triangle, index) => {
+        if (index % stride) return;
         const {a, b, c} = triangle;
         [a, b, c, triangle.getMidpoint(point)].forEach((sample, k) => {
           const height = getHeight(planes, sample, NEAR * unit);
-          leaks[4 * index + k] = Math.min(leaks[4 * index + k], height);
+          const row = (4 * index) / stride + k;
+          leaks[row] = Math.min(leaks[row], height);
           if (-height > depth && !isBuried(sample, triangle)) depth = -height;
         });
       }
