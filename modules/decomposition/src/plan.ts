@@ -44,7 +44,7 @@ export function getFirstPlan(
     vertices: roundCapacity(sum(mesh => mesh.positions.length / 3)),
     triangles,
     rounds: 14 + Math.ceil(3 * Math.log2(fineness)),
-    workCapacity: Math.max(work, Math.min(work + spare, room)),
+    workCapacity: Math.max(work, Math.min(work + spare, Math.floor(room))),
     partCapacity: (1536 + 512 * runs * count) * fineness,
     hullTriangles: Math.min(fineness, 2) * triangles + 16_384 * count * fineness
   };

@@ -20,7 +20,7 @@ test('a retry grows only what ran out, up to what the device binds', () => {
 
 test('spare work is added only as far as there is room', () => {
   const meshes = [localize(toTypedMesh(sphere(1, 40)))];
-  const [none, some, all] = [0, 160_000, 1e9].map(room => getFirstPlan(meshes, {}, room));
+  const [none, some, all] = [0, 160_000.5, 1e9].map(room => getFirstPlan(meshes, {}, room));
   expect(none.workCapacity).toBe(GPUConvexDecomposition.getWorkCapacity(none.triangles));
   expect([some.workCapacity, all.workCapacity]).toEqual([
     160_000,

@@ -24,7 +24,9 @@ fn listViableMoves(rows: u32) -> u32 {
   return total;
 }
 
-fn isViable(row: u32) -> bool { return (moves_kind(row) != MOVE_NONE) & (moves_cost(row) < FLOAT_MAX); }
+fn isViable(row: u32) -> bool {
+  return (moves_kind(row) != MOVE_NONE) & (moves_cost(row) < FLOAT_MAX);
+}
 
 /** Each cluster is cut by at most one attempt of each wave, which bounds the memory. */
 fn selectMoves(group: u32) {

@@ -39,7 +39,8 @@ fn priceMove(planned: Move, box: ProxyBox, plane: u32) -> f32 {
     inherited = vec2f(select(mean, TWO_TO_TWO_CONCAVITY, tightens));
   }
   let depths = (max(hulls - volumes, vec2f()) - excess) / (areas * unit * unit * unit);
-  let risks = inherited + DEPTH_WEIGHT * depths + AREA_WEIGHT * log(min(areas, vec2f(LARGEST_AREA)));
+  let risks =
+    inherited + DEPTH_WEIGHT * depths + AREA_WEIGHT * log(min(areas, vec2f(LARGEST_AREA)));
   let cost = max(0.0, mix(max(risks.x, risks.y), min(risks.x, risks.y), SAFER_SIDE_WEIGHT));
   let isIdle = tightens && hulls.x + hulls.y > (1.0 - LEAST_TIGHTENING) * former;
   return select(cost, IDLE, isIdle);

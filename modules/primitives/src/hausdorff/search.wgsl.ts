@@ -161,7 +161,9 @@ fn search(group: u32) {
   var index = group;
   while (index < total) {
     var task = index * partialsPerPair();
-    if (!probing) { task = uniformU32(tasks_get(index + select(jobs - firsts, 0u, index < firsts))); }
+    if (!probing) {
+      task = uniformU32(tasks_get(index + select(jobs - firsts, 0u, index < firsts)));
+    }
     if (lane == 0u) {
       var job = jobs_get(task / partialsPerPair());
       if (!probing && hasFallen(job.team)) { job.status = STATUS_ABOVE_CEILING; }
