@@ -90,7 +90,7 @@ export function shortenGlobals(sources: string[], outside: string): Map<string, 
     /[A-Z]/.test(name) &&
     // Host code also declares constants and accessors by their prefix.
     ![name, name.split('_')[0]].some(word => kept.has(word)) &&
-    !starts.some(start => name.startsWith(start) && /[^a-z]/.test(name[start.length])) &&
+    !starts.some(start => name.startsWith(start) && !/^[a-z]/.test(name.slice(start.length))) &&
     !ends.some(end => name.endsWith(end));
   const declared = new Set(find(/\b(?:fn|const|struct|var<\w+>) (\w+)/g).filter(isPrivate));
   const taken = new Set([...kept, ...code.split(/\W+/)]);

@@ -48,6 +48,7 @@ test.each([
   ['is also a member', 'fn rowCount() { params.rowCount; }', ''],
   ['an interpolation may start', `fn firstRows() {} ${HOLE}Rows();`, ''],
   ['an interpolation may end', `fn getLeft() {} get${HOLE}();`, ''],
+  ['is only the start of one', `fn getRow${HOLE}() {} getRowLeft();`, ''],
   ['host code may complete', 'fn firstRows() {}', `\`$\{side}Rows()\``],
   ['host code may declare by its prefix', 'const SIZE_ROWS = 1;', "declareConstants('SIZE')"],
   ['has no capital', 'fn step() {}', ''],
