@@ -10,7 +10,7 @@ import {
 } from './layout.js';
 import {
   type DecompositionSettings,
-  EFFORTS,
+  getEffort,
   getLookAheadDepth,
   getRuns,
   readSettings
@@ -29,7 +29,7 @@ export type GPUConvexDecompositionProps = DecompositionViews &
     rounds?: number;
     /** Rounds of merging alone. Refining merges too. Default: 4 less `refineRounds`, at least 1. */
     mergeRounds?: number;
-    /** Rounds of moving cuts to save hulls. Default: 0, 9 or 14, by `effort`. */
+    /** Rounds of moving cuts to save hulls. Default: 0, 7 or 14, by `effort`. */
     refineRounds?: number;
     /**
      * Runs of each mesh, side by side, of which the best is kept. Default: 4 for `best`, else 2
@@ -117,9 +117,8 @@ export class GPUConvexDecomposition {
     );
 
     this.settings = readSettings(props);
-    const effort = EFFORTS[props.effort ?? 'balanced'];
     this.rounds = props.rounds ?? 16;
-    this.refineRounds = props.refineRounds ?? effort.refineRounds;
+    this.refineRounds = props.refineRounds ?? getEffort(props).refineRounds;
     this.mergeRounds = props.mergeRounds ?? Math.max(1, 4 - this.refineRounds);
     this.runs = props.runs ?? getRuns(props);
     validateInteger(`${id} runs`, this.runs, 1, 64);

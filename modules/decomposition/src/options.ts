@@ -16,13 +16,17 @@ export const EFFORTS = {
 
 export type Effort = keyof typeof EFFORTS;
 
+export function getEffort({effort = 'balanced'}: DecompositionSettings): (typeof EFFORTS)[Effort] {
+  return EFFORTS[effort];
+}
+
 /** A cap takes two runs, which reach it in different ways. */
-export function getRuns({effort = 'balanced', maxHulls}: DecompositionSettings): number {
-  return Math.max(EFFORTS[effort].runs, maxHulls ? 2 : 1);
+export function getRuns(settings: DecompositionSettings): number {
+  return Math.max(getEffort(settings).runs, settings.maxHulls ? 2 : 1);
 }
 
 export function getLookAheadDepth(settings: DecompositionSettings): number {
-  return settings.lookAheadDepth ?? EFFORTS[settings.effort ?? 'balanced'].lookAheadDepth;
+  return settings.lookAheadDepth ?? getEffort(settings).lookAheadDepth;
 }
 
 /** What a decomposition should achieve. */

@@ -18,7 +18,7 @@ import {EXTENT_AXES, SUPPORT_SPHERE} from './directions.js';
 import {
   DEFAULT_THRESHOLD,
   type DecompositionSettings,
-  EFFORTS,
+  getEffort,
   getLookAheadDepth,
   SEARCH_DEFAULTS
 } from './options.js';
@@ -64,7 +64,7 @@ export class Stages<Parameters> {
       ...SEARCH_DEFAULTS,
       ...settings,
       lookAheadDepth: getLookAheadDepth(settings),
-      slack: EFFORTS[settings.effort ?? 'balanced'].slack,
+      slack: getEffort(settings).slack,
       ...perStep
     };
     const {storePositions: positions, storeTriangles: triangles, storeTree: tree} = views;
