@@ -1,21 +1,17 @@
 // Checks hulls against a closed mesh with three-mesh-bvh, at any threshold.
-import {Box3, BufferAttribute, BufferGeometry, DoubleSide, Mesh, Ray, Vector3} from 'three';
+import {Box3, DoubleSide, Mesh, Ray, Vector3} from 'three';
 import {MeshSurfaceSampler} from 'three/addons/math/MeshSurfaceSampler.js';
 import {MeshBVH} from 'three-mesh-bvh';
 import {getPlanes} from '../oracles/hull.js';
 import {createRandom} from '../support/random.js';
 import {mean} from './measure.js';
+import {createGeometry} from './three-geometry.js';
 
 const SAMPLES_PER_HULL = 100;
 const MOST_WORK = 2e8;
 const RAY = new Vector3(0.36, 0.48, 0.8);
 /** In units where the mesh's longest side is 2. */
 const NEAR = 1e-4;
-
-const toGeometry = ({positions, indices}) =>
-  new BufferGeometry()
-    .setAttribute('position', new BufferAttribute(Float32Array.from(positions), 3))
-    .setIndex(new BufferAttribute(indices.slice(), 1));
 
 /** How far a point is in front of the planes, or infinity if that is more than `most`. */
 function getHeight(planes, {x, y, z}, most) {
@@ -34,8 +30,8 @@ function getHeight(planes, {x, y, z}, most) {
  * faces, of every few.
  */
 export function checkHulls(mesh, {hulls, origin}) {
-  const shifted = Array.from(mesh.positions, (value, word) => value - origin[word % 3]);
-  const geometry = toGeometry({...mesh, positions: shifted});
+  const shifted = Float32Array.from(mesh.positions, (value, word) => value - origin[word % 3]);
+  const geometry = createGeometry({...mesh, positions: shifted});
   const bvh = new MeshBVH(geometry);
   const unit = Math.max(...bvh.getBoundingBox(new Box3()).getSize(new Vector3())) / 2;
   const isInside = point =>
@@ -58,7 +54,7 @@ export function checkHulls(mesh, {hulls, origin}) {
   const point = new Vector3();
   let [gap, depth] = [0, 0];
   for (const hull of hulls) {
-    const surface = toGeometry(hull);
+    const surface = createGeometry(hull);
     const sampler = new MeshSurfaceSampler(new Mesh(surface)).setRandomGenerator(random).build();
     for (let sample = 0; sample < SAMPLES_PER_HULL; sample++) {
       sampler.sample(point);

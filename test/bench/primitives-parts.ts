@@ -1,6 +1,6 @@
 // Cuts and distances on parts of meshes, beside Manifold and three-mesh-bvh.
 import loadManifold from 'manifold-3d';
-import {BufferAttribute, BufferGeometry, Mesh, Vector3} from 'three';
+import {Mesh, Vector3} from 'three';
 import {MeshSurfaceSampler} from 'three/addons/math/MeshSurfaceSampler.js';
 import {MeshBVH} from 'three-mesh-bvh';
 import {
@@ -23,6 +23,7 @@ import {
   timeCPU,
   timeGPU
 } from './primitives-support.js';
+import {createGeometry} from './three-geometry.js';
 
 const SURFACE_SAMPLES = 2000;
 /** In units where a whole mesh's longest side is 2. */
@@ -34,11 +35,6 @@ const pickEvenly = (list, count) =>
     ? list
     : Array.from({length: count}, (_, i) => list[Math.floor((i * list.length) / count)]);
 const countTriangles = meshes => meshes.reduce((sum, {indices}) => sum + indices.length / 3, 0);
-
-function createGeometry({positions, indices}) {
-  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
-  return geometry.setIndex(new BufferAttribute(indices.slice(), 1));
-}
 
 function normalize({positions, indices}) {
   const geometry = createGeometry({positions: Float32Array.from(positions), indices}).center();

@@ -46,10 +46,11 @@ export async function measure(harness, first, second, pairs, options) {
 }
 
 /** Measures each [first, second] of meshes. */
-export function measureMeshes(device, cases, options) {
+export function measureMeshes(device, cases, {teams, ...options} = {}) {
   const harness = new Harness(device);
   const side = createSide(harness, cases.flat());
   const pairs = cases.map((_, i) => [2 * i, 2 * i + 1]);
+  if (teams) options.teams = harness.input('uint32', teams);
   return measure(harness, side, side, pairs, options);
 }
 

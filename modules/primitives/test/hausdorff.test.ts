@@ -141,20 +141,9 @@ describeOnGrids('GPUHausdorff', context => {
 
   test('a team passes the ceiling together, and leaves the other pairs as they were', async () => {
     // The second pair is above the ceiling only between the samples of its probe.
-    const cases = [KNOWN[0], KNOWN[1], KNOWN[5], KNOWN[5], KNOWN[0], KNOWN[5]];
+    const cases = [0, 1, 5, 5, 0, 5].map(row => KNOWN[row].slice(0, 2));
     const ceiling = CIRCUMRADIUS - 0.002;
-    const run = teams => {
-      const harness = new Harness(context.device);
-      const [first, second] = [0, 1].map(side =>
-        createSide(
-          harness,
-          cases.map(pair => pair[side])
-        )
-      );
-      const pairs = cases.map((_, at) => [at, at]);
-      const options = {ceiling, tolerance: 1e-3, teams: teams && harness.input('uint32', teams)};
-      return measure(harness, first, second, pairs, options);
-    };
+    const run = teams => measureMeshes(context.device, cases, {ceiling, tolerance: 1e-3, teams});
     const alone = await run();
     const teamed = await run([2, 2, 2, 0, 0, NONE]);
     expect(alone.map(({status}) => status)).toEqual([ok, aboveCeiling, ok, ok, ok, ok]);
