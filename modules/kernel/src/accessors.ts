@@ -14,14 +14,23 @@ export type Accessor = {view: string; access: number; define: (storage: Storage)
 
 const ATOMICS = ['Add', 'Min', 'Max', 'Or', 'And', 'Exchange'];
 
+/** Words are `u32`, and so need no cast. */
+function cast(type: FieldType, target: string, value: string): string {
+  return getScalarType(type) === 'u32' ? value : `bitcast<${target}>(${value})`;
+}
+
+function listWords({array}: NonNullable<Storage>, type: FieldType, offset: number): string[] {
+  return Array.from({length: FIELD_WORDS[type]}, (_, index) =>
+    offset + index ? `${array}[at + ${offset + index}u]` : `${array}[at]`
+  );
+}
+
 function load(storage: NonNullable<Storage>, type: FieldType, offset: number): string {
-  if (storage.access === Access.quads) return `bitcast<${type}>(${storage.array}[at / 4u])`;
-  const words = Array.from({length: FIELD_WORDS[type]}, (_, index) => {
-    const word = `${storage.array}[at + ${offset + index}u]`;
-    const bits = storage.access === Access.atomic ? `atomicLoad(&${word})` : word;
-    return `bitcast<${getScalarType(type)}>(${bits})`;
-  });
-  return `${type}(${words.join(', ')})`;
+  if (storage.access === Access.quads) return cast(type, type, `${storage.array}[at / 4u]`);
+  const words = listWords(storage, type, offset).map(word =>
+    storage.access === Access.atomic ? `atomicLoad(&${word})` : word
+  );
+  return cast(type, type, words.length > 1 ? `vec${words.length}(${words})` : words[0]);
 }
 
 function store(
@@ -30,13 +39,13 @@ function store(
   offset: number,
   value: string
 ): string {
-  return Array.from({length: FIELD_WORDS[type]}, (_, index) => {
-    const word = `${storage.array}[at + ${offset + index}u]`;
-    const bits = `bitcast<u32>(${value}${FIELD_WORDS[type] > 1 ? `[${index}]` : ''})`;
+  const statements = listWords(storage, type, offset).map((word, index, {length}) => {
+    const bits = cast(type, 'u32', length > 1 ? `${value}[${index}]` : value);
     return storage.access === Access.atomic
       ? `atomicStore(&${word}, ${bits});`
       : `${word} = ${bits};`;
-  }).join(' ');
+  });
+  return statements.join(' ');
 }
 
 /** Every function that a program may call on one view, by name. */

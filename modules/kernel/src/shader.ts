@@ -18,27 +18,28 @@ export type Kernel = {
   getSource(bindingOf: ReadonlyMap<string, number>, bindingAccesses: readonly number[]): string;
 };
 
-const IDENTIFIER = /[A-Za-z_]\w*/g;
+/** A name that is not a member's, and the bracket of a call. */
+const MENTION = /(?<![.\w])([A-Za-z_]\w*)\s*(\(?)/g;
 
-/** Splits WGSL into its functions, by name, and the declarations between them. */
-function splitFunctions(source: string): {declarations: string; functions: Map<string, string>} {
+/** Splits WGSL into its declarations, by name. */
+function splitDeclarations(source: string): Map<string, string> {
   const code = source.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, '');
-  const functions = new Map<string, string>();
-  let declarations = '';
-  let end = 0;
-  for (const match of code.matchAll(/\bfn\s+(\w+)/g)) {
-    declarations += code.slice(end, match.index);
-    end = code.indexOf('{', match.index) + 1;
-    for (let depth = 1; depth > 0 && end < code.length; end++) {
-      if (code[end] === '{') depth++;
-      if (code[end] === '}') depth--;
+  const declarations = new Map<string, string>();
+  const head = /\b(?:fn|struct|alias|const|var)\b(?:<\w+>)?\s*(\w+)/g;
+  for (let match = head.exec(code); match; match = head.exec(code)) {
+    let end = match.index;
+    for (let depth = 0; end < code.length; ) {
+      const letter = code[end++];
+      depth += Number(letter === '{') - Number(letter === '}');
+      if (depth === 0 && (letter === '}' || letter === ';')) break;
     }
-    if (functions.has(match[1])) throw new Error(`WGSL function ${match[1]} is defined twice`);
+    if (declarations.has(match[1])) throw new Error(`WGSL's ${match[1]} is defined twice`);
     // Dawn on lavapipe zeroes a variable with no initialiser only on a loop's first pass.
-    const body = code.slice(match.index, end).replace(/\bvar (\w+):([^=;]+);/g, 'var $1 = $2();');
-    functions.set(match[1], body);
+    const text = code.slice(match.index, end).replace(/\bvar (\w+):([^=;]+);/g, 'var $1 = $2();');
+    declarations.set(match[1], text);
+    head.lastIndex = end;
   }
-  return {declarations: (declarations + code.slice(end)).replace(/\n\s*\n/g, '\n'), functions};
+  return declarations;
 }
 
 function declareStruct({name, fields}: Struct): string {
@@ -74,8 +75,10 @@ fn main(@builtin(workgroup_id) id: vec3u, ${inputs}) { ${numbering} ${entry}(id.
 /** What the kernels of a program share. */
 function parse(program: Program) {
   const views = Object.entries(program.views);
+  const structs = new Set(views.flatMap(([, type]) => (typeof type === 'string' ? [] : [type])));
+  const source = [LANE_SOURCE, ...[...structs].map(declareStruct), getViewFunctions(program)];
   return {
-    ...splitFunctions(LANE_SOURCE + getViewFunctions(program) + program.source),
+    declarations: splitDeclarations([...source, program.source].join('\n')),
     accessors: new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)])),
     kernels: new Map<string, Kernel>()
   };
@@ -83,20 +86,26 @@ function parse(program: Program) {
 
 type Parsed = ReturnType<typeof parse>;
 
-function link(program: Program, parsed: Parsed, entry: string, profile: Profile): Kernel {
-  const {declarations, functions, accessors} = parsed;
-  const views = Object.entries(program.views);
-
+/** Every name that some names lead to. The less text a shader has, the sooner it compiles. */
+function reach({declarations, accessors}: Parsed, names: string[]): Set<string> {
   // A Set's iterator visits what is added while it runs.
-  const reached = new Set([entry]);
-  const reach = (): void => {
-    for (const name of reached) {
-      for (const used of functions.get(name)?.match(IDENTIFIER) ?? []) reached.add(used);
+  const reached = new Set(names);
+  for (const name of reached) {
+    const text = declarations.get(name) ?? accessors.get(name)?.define(undefined) ?? '';
+    for (const [, used, call] of text.matchAll(MENTION)) {
+      // A local may have a function's name.
+      if (call || !declarations.get(used)?.startsWith('fn')) reached.add(used);
     }
-  };
-  reach();
+  }
+  return reached;
+}
+
+function link(program: Program, parsed: Parsed, entry: string, profile: Profile): Kernel {
+  const {declarations, accessors} = parsed;
+  const views = Object.entries(program.views);
+  const reached = reach(parsed, [entry, 'lane', 'nonUniform']);
   const subgroups = profile.subgroups && [...reached].some(name => name.startsWith('subgroup'));
-  if (subgroups) reached.add('numberLanes');
+  if (subgroups) for (const name of reach(parsed, ['numberLanes'])) reached.add(name);
 
   const called = [...reached].flatMap((name): Accessor[] => {
     const accessor = accessors.get(name);
@@ -114,7 +123,6 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
     }
   }
   const params = defineStruct('Params', fields);
-  const structs = new Set(views.flatMap(([, type]) => (typeof type === 'string' ? [] : [type])));
 
   function getSource(
     bindingOf: ReadonlyMap<string, number>,
@@ -132,7 +140,7 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
         : '',
       `const LANES = ${profile.lanes}u;`,
       `const WORKGROUP_BYTES = ${profile.workgroupBytes}u;`,
-      ...[params, ...structs].map(declareStruct),
+      declareStruct(params),
       '@group(0) @binding(0) var<uniform> params: Params;',
       ...bindings,
       ...views
@@ -143,13 +151,12 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
         if (!binding) return define(undefined);
         return define({array: `words${binding}`, access: bindingAccesses[binding - 1]});
       }),
-      declarations,
-      ...[...reached].flatMap(name => functions.get(name) ?? []),
+      ...[...reached].flatMap(name => declarations.get(name) ?? []),
       getMain(entry, subgroups)
     ].join('\n');
   }
 
-  if (!functions.has(entry)) throw new Error(`${program.name} has no function ${entry}`);
+  if (!declarations.has(entry)) throw new Error(`${program.name} has no function ${entry}`);
   return {label: `${program.name}-${entry}`, accesses, params, getSource};
 }
 
