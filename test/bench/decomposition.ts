@@ -50,7 +50,10 @@ async function profile(device, mesh, options) {
 
 export async function run(device, directory, {runs, output, options, check, profile: every}) {
   const cold = await time(() => decompose(device, toTypedMesh(box()), options));
-  console.log(`Cold start to the first result: ${cold.milliseconds.toFixed(0)} ms`);
+  const [call, whole] = [cold.milliseconds, performance.now()].map(value => value.toFixed(0));
+  console.log(
+    `Cold start to the first result: ${call} ms, or ${whole} with the process and device`
+  );
   console.log(
     `Options ${JSON.stringify(options)}; warm times are the median of ${runs}, upload to readback\n`
   );

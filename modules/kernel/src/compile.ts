@@ -16,18 +16,22 @@ export function getGraphPipelines(graph: object): Set<Pipeline> {
   return pipelines;
 }
 
-/** Runs a task on each item that it takes from a list, which others may be taking from too. */
-export function drain<Item>(
-  waiting: Item[],
-  atOnce: number,
+/** Runs a task on one item after another, for as long as there is one to take. */
+export async function drain<Item>(
+  take: () => Item | undefined,
   task: (item: Item) => Promise<void>
-): Promise<unknown> {
-  return Promise.all(
-    waiting.splice(0, atOnce).map(async first => {
-      for (let next: Item | undefined = first; next; next = waiting.shift()) await task(next);
-    })
-  );
+): Promise<void> {
+  for (let item = take(); item; item = take()) await task(item);
 }
+
+/** A browser paints on the threads that compile, so it keeps half of them. Node takes all. */
+const compileInTurn: Compiler = waiting => {
+  const length = globalThis.isSecureContext
+    ? Math.ceil(navigator.hardwareConcurrency / 2)
+    : waiting.length;
+  const take = (): Pipeline | undefined => waiting.shift();
+  return Promise.all(Array.from({length}, () => drain(take, next => next.compileAsync())));
+};
 
 /**
  * Compiles the shaders of the operations in a graph on the driver's own threads, so that
@@ -37,10 +41,5 @@ export async function compileShaders<Parameters>(
   graph: GPUCommandGraph<Parameters>
 ): Promise<void> {
   const waiting = [...getGraphPipelines(graph)].filter(pipeline => !pipeline.isCompiled);
-  // A browser paints on the threads that compile, so it keeps half of them. Node takes all.
-  const atOnce = globalThis.isSecureContext
-    ? Math.ceil(navigator.hardwareConcurrency / 2)
-    : Infinity;
-  await (compilers.get(graph.device)?.(waiting) ??
-    drain(waiting, atOnce, pipeline => pipeline.compileAsync()));
+  await (compilers.get(graph.device) ?? compileInTurn)(waiting);
 }

@@ -2,6 +2,7 @@ import {describe, expect, test, vi} from 'vitest';
 import {describeOnDevices, useDevice} from '../../../test/support/devices.js';
 import {Harness} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
+import {Access} from '../src/accessors.js';
 import {compilers} from '../src/compile.js';
 import {
   addPass,
@@ -13,6 +14,7 @@ import {
   validateViews,
   WIDE_INTEGERS
 } from '../src/index.js';
+import {getKernel} from '../src/shader.js';
 
 const Summary = defineStruct('Summary', {sum: 'u32', least: 'f32', best: 'u32', pair: 'vec2f'});
 
@@ -117,6 +119,18 @@ describeOnDevices('kernel', context => {
     expect([...(await harness.read(views.first))]).toEqual([2, 2, 2]);
   });
 
+  test('a shader holds only what its entry point reaches', () => {
+    const source = `const USED = 2u * FACTOR; const FACTOR = 3u; const UNUSED = 1u;
+      var<workgroup> idle: u32;
+      fn tally(group: u32) { second_add(0u, UNUSED + idle); }
+      fn fill(group: u32) { let tally = vec2u(USED); first_set(lane, tally.x); }`;
+    const kernel = getKernel({...program, source}, 'fill', getProfile(context.device));
+    expect([...kernel.accesses.keys()]).toEqual(['first']);
+    const names = ['USED', 'FACTOR', 'UNUSED', 'idle', 'fn tally', 'Summary', 'lanePartials'];
+    const code = kernel.getSource(new Map([['first', 1]]), [Access.write]);
+    expect(names.filter(name => code.includes(name))).toEqual(['USED', 'FACTOR']);
+  });
+
   test('bad views are refused by name', () => {
     const view = new Harness(context.device).output('uint32', 7);
     expect(() => validateViews('op', {a: [view, 'float32']}, {})).toThrow(/op a must be packed/);
@@ -164,8 +178,8 @@ describe('compileShaders', () => {
       compilers.delete(context.device);
       const loads = [];
       let running = 0;
-      const compile = GPUDevice.prototype.createComputePipelineAsync;
-      const spy = vi.spyOn(GPUDevice.prototype, 'createComputePipelineAsync');
+      const compile = context.device.handle.createComputePipelineAsync;
+      const spy = vi.spyOn(context.device.handle, 'createComputePipelineAsync');
       spy.mockImplementation(function (descriptor) {
         loads.push(++running);
         return compile.call(this, descriptor).finally(() => running--);

@@ -6,34 +6,41 @@ const SLEEP_MILLISECONDS = 1;
 const PATIENCE_MILLISECONDS = 1;
 const SPIN_MILLISECONDS = 0.05;
 
-/**
- * Dawn waits for a queue by polling on every turn of the event loop. That takes a whole core from a
- * software driver, and leaves so much garbage that collecting it stalls a GPU. This makes each turn
- * longer for as long as the queue is awaited. For a GPU it spins, as no sleep is short enough.
- */
-export function napWhileBusy(queue: GPUQueue, isSoftware: boolean): void {
-  const never = new Int32Array(new SharedArrayBuffer(4));
-  let pending = 0;
-  let lastAsked = 0;
-  let isNapping = false;
+const never = new Int32Array(new SharedArrayBuffer(4));
+/** What all devices are waiting for, as they share one event loop. */
+const pending = {cpu: 0, gpu: 0};
+let lastAsked = 0;
+let isNapping = false;
 
-  const nap = async (): Promise<void> => {
-    isNapping = true;
-    for (await setImmediate(); pending > 0; await setImmediate()) {
-      const start = performance.now();
-      if (isSoftware) {
-        Atomics.wait(never, 0, 0, SLEEP_MILLISECONDS);
-      } else if (start > lastAsked + PATIENCE_MILLISECONDS) {
-        while (performance.now() < start + SPIN_MILLISECONDS);
-      }
+async function nap(): Promise<void> {
+  isNapping = true;
+  for (await setImmediate(); pending.cpu + pending.gpu > 0; await setImmediate()) {
+    const start = performance.now();
+    if (pending.gpu === 0) {
+      Atomics.wait(never, 0, 0, SLEEP_MILLISECONDS);
+    } else if (start > lastAsked + PATIENCE_MILLISECONDS) {
+      while (performance.now() < start + SPIN_MILLISECONDS);
     }
-    isNapping = false;
-  };
+  }
+  isNapping = false;
+}
+
+function napUntil<Result>(done: Promise<Result>, worker: keyof typeof pending): Promise<Result> {
+  pending[worker]++;
+  lastAsked = performance.now();
+  if (!isNapping) void nap();
+  return done.finally(() => pending[worker]--);
+}
+
+/**
+ * Dawn waits by polling on every turn of the event loop. That takes a whole core from a software
+ * driver or a compiler, and leaves so much garbage that collecting it stalls a GPU. This makes each
+ * turn longer while a queue or a pipeline is awaited. For a GPU it spins: no sleep is short enough.
+ */
+export function napWhileBusy(device: GPUDevice, isSoftware: boolean): void {
+  const {queue} = device;
   const ask = queue.onSubmittedWorkDone.bind(queue);
-  queue.onSubmittedWorkDone = () => {
-    pending++;
-    lastAsked = performance.now();
-    if (!isNapping) void nap();
-    return ask().finally(() => pending--);
-  };
+  queue.onSubmittedWorkDone = () => napUntil(ask(), isSoftware ? 'cpu' : 'gpu');
+  const compile = device.createComputePipelineAsync.bind(device);
+  device.createComputePipelineAsync = descriptor => napUntil(compile(descriptor), 'cpu');
 }

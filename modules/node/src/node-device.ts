@@ -54,7 +54,7 @@ async function requestDevice(
     requiredFeatures: features.filter(feature => adapter.features.has(feature)),
     requiredLimits: limits === 'max' ? copyLimits(adapter.limits) : {}
   });
-  napWhileBusy(handle.queue, adapter.info.isFallbackAdapter);
+  napWhileBusy(handle, adapter.info.isFallbackAdapter);
   return {adapter, handle};
 }
 

@@ -4,6 +4,8 @@ import type {Pipeline} from '../../kernel/src/native.js';
 
 /** Dawn compiles on this many threads for each device. */
 const DAWN_THREADS = 2;
+/** It starts its second thread only once two shaders are waiting behind a third. */
+const SHADERS_IN_FLIGHT = 3;
 /** With more, the longest shader sets the time. */
 const MOST_HELPERS = 7;
 /** A shader that takes longer is not in the driver's cache. */
@@ -52,8 +54,16 @@ export function createParallelCompiler(
     const sizes = new Map(pipelines.map(pipeline => [pipeline, pipeline.getCode().length]));
     const waiting = pipelines.toSorted((a, b) => (sizes.get(b) ?? 0) - (sizes.get(a) ?? 0));
 
+    // The rest come from the short end, so that no long shader waits for a thread.
+    const share = (long: number, task: (pipeline: Pipeline) => Promise<void>): Promise<unknown> =>
+      Promise.all(
+        Array.from({length: SHADERS_IN_FLIGHT}, (_, turn) =>
+          drain(() => (turn < long ? waiting.shift() : waiting.pop()), task)
+        )
+      );
+
     const help = (helper: GPUDevice): Promise<unknown> =>
-      drain(waiting, threads, async pipeline => {
+      share(threads, async pipeline => {
         // This device reports a shader's faults when its own turn comes.
         const handle = await helper
           .createComputePipelineAsync(pipeline.describe(helper))
@@ -79,7 +89,8 @@ export function createParallelCompiler(
       }, PATIENCE_MILLISECONDS);
       await task.finally(() => clearTimeout(timer));
     };
-    await drain(waiting, DAWN_THREADS, async pipeline => {
+    // One thread stays free for what the helpers have finished.
+    await share(1, async pipeline => {
       if (!isLavapipe) return watch(pipeline.compileAsync());
       await pipeline.compileAsync();
       if (pipeline.isCompiled) await watch(dispatchNothing(native, pipeline, pipeline.compile()));

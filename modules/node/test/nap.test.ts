@@ -6,11 +6,10 @@ afterEach(() => vi.restoreAllMocks());
 
 function createQueue(isSoftware) {
   const pending = [];
-  const queue = {
-    onSubmittedWorkDone: () => new Promise((resolve, reject) => pending.push({resolve, reject}))
-  };
-  napWhileBusy(queue, isSoftware);
-  return {queue, pending};
+  const wait = () => new Promise((resolve, reject) => pending.push({resolve, reject}));
+  const device = {queue: {onSubmittedWorkDone: wait}, createComputePipelineAsync: wait};
+  napWhileBusy(device, isSoftware);
+  return {device, queue: device.queue, pending};
 }
 
 async function countCalls(spy, turns) {
@@ -33,6 +32,20 @@ test('the event loop sleeps once a turn, until all work has ended or failed', as
     expect(await countCalls(wait, 3)).toBe(0);
     expect((await waits).map(({status}) => status)).toEqual(['fulfilled', 'rejected']);
   }
+});
+
+test("a GPU's compiler is awaited asleep, unless the GPU is awaited too", async () => {
+  const wait = vi.spyOn(Atomics, 'wait');
+  const {device, queue, pending} = createQueue(false);
+  const compiled = device.createComputePipelineAsync({});
+  expect(await countCalls(wait, 3)).toBe(3);
+  const done = queue.onSubmittedWorkDone();
+  expect(await countCalls(wait, 3)).toBe(0);
+  pending.pop().resolve();
+  await done;
+  expect(await countCalls(wait, 3)).toBe(3);
+  pending.pop().resolve('pipeline');
+  expect([await compiled, await countCalls(wait, 3)]).toEqual(['pipeline', 0]);
 });
 
 test('for a GPU it never sleeps, and spins only in a long wait', async () => {

@@ -7,27 +7,50 @@ afterEach(() => vi.useRealTimers());
 
 const wait = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
 
-/** Compiles 12 shaders with a driver that takes so long for each that is not in its cache. */
-async function compileAll(milliseconds, {fails = ''} = {}) {
-  const cache = new Set();
-  const compile = async size => {
-    if (!cache.has(size)) await wait(milliseconds);
-    cache.add(size);
+/** As in Dawn: tasks run in order, on a second thread too once two of them have had to wait. */
+function createThreads() {
+  const queue = [];
+  let [threads, busy] = [1, 0];
+  const next = () => {
+    for (; busy < threads && queue.length; busy++) {
+      queue
+        .shift()()
+        .then(() => next(busy--));
+    }
   };
+  return task =>
+    new Promise(resolve => {
+      if (queue.push(() => task().then(resolve)) > 1) threads = 2;
+      next();
+    });
+}
+
+/** Compiles 12 shaders with a driver that takes so long for each that is not in its cache. */
+async function compileAll(getMilliseconds, {fails = ''} = {}) {
+  const cache = new Set();
+  const createDriver = () => {
+    const post = createThreads();
+    return size =>
+      post(async () => {
+        if (!cache.has(size)) await wait(getMilliseconds(size));
+        cache.add(size);
+      });
+  };
+  const own = createDriver();
   const pipelines = Array.from({length: 12}, (_, size) => ({
     getCode: () => ' '.repeat(size),
     describe: () => size,
     async compileAsync() {
-      await compile(size);
+      await own(size);
       this.isCompiled = true;
     }
   }));
   const helpers = [];
   const createHelper = async () => {
     if (fails === 'device') throw new Error('No more devices');
+    const refuse = () => Promise.reject(new Error('A bad shader'));
     const helper = {
-      createComputePipelineAsync: size =>
-        fails === 'shader' ? Promise.reject(new Error('A bad shader')) : compile(size),
+      createComputePipelineAsync: fails === 'shader' ? refuse : createDriver(),
       destroy: vi.fn()
     };
     helpers.push(helper);
@@ -42,13 +65,18 @@ async function compileAll(milliseconds, {fails = ''} = {}) {
 }
 
 test('quick shaders need no helper', async () => {
-  expect(await compileAll(20)).toEqual({helpers: 0, elapsed: 120});
+  expect(await compileAll(() => 20)).toEqual({helpers: 0, elapsed: 120});
 });
 
 test('slow shaders are shared among as many devices as the cores can run', async () => {
-  expect(await compileAll(1000)).toEqual({helpers: 2, elapsed: 2150});
+  expect(await compileAll(() => 1000)).toEqual({helpers: 2, elapsed: 3000});
+});
+
+test('the longest shaders each have a thread from the start', async () => {
+  const {elapsed} = await compileAll(size => (size < 7 ? 200 : 2000));
+  expect(elapsed).toBeLessThan(2500);
 });
 
 test.each(['device', 'shader'])("a helper's failed %s leaves nothing uncompiled", async fails => {
-  expect((await compileAll(1000, {fails})).helpers).toBe(fails === 'device' ? 0 : 2);
+  expect((await compileAll(() => 1000, {fails})).helpers).toBe(fails === 'device' ? 0 : 2);
 });
