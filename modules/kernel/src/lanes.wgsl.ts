@@ -25,6 +25,12 @@ var<workgroup> laneSlot: u32;
 
 fn groupCount() -> u32 { return params.groups; }
 
+/**
+ * A count that no compiler can see, so that a loop to it is not unrolled. That saves the time to
+ * compile each turn's atomics, barriers and loads.
+ */
+fn rolled(count: u32) -> u32 { return count + (params.groups >> 31u); }
+
 /** Lane 0's value. */
 fn uniformU32(value: u32) -> u32 {
   if (lane == 0u) { laneSlot = value; }

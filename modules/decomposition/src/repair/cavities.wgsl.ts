@@ -51,7 +51,7 @@ fn crossRay(points: mat3x3f, origin: vec3f, side: u32) -> i32 {
 fn countInward(shell: u32) {
   let mesh = owners_get(shell);
   tallies_inwardCount_add(mesh, 1u);
-  for (var side = 0u; side < 6u; side++) {
+  for (var side = 0u; side < rolled(6u); side++) {
     boxes_gather(6u * rawBody(mesh) + side, boxes_get(6u * shell + side));
   }
 }
@@ -117,7 +117,7 @@ fn aimRays(triangle: u32, shell: u32) {
   let mesh = owners_get(triangle);
   if (tallies_inwardCount(mesh) == 0u || !isSolid(shell)) { return; }
   let grid = getGrid(mesh);
-  for (var side = 0u; side < 6u && triangle == shell && isInward(shell); side++) {
+  for (var side = 0u; side < rolled(6u) && triangle == shell && isInward(shell); side++) {
     let ray = 6u * shell + side;
     let cell = getAcross(getCell(grid, getRayOrigin(ray, grid.frame)), side);
     let corner = getCellCorner(grid, side % 3u, cell);
@@ -125,7 +125,7 @@ fn aimRays(triangle: u32, shell: u32) {
     tallies_mostRays_gather(mesh, vectors_add(spareRow(corner + 1u), 1u) + 1u);
   }
   var cells = 0u;
-  for (var task = 0u; task < 12u; task++) {
+  for (var task = 0u; task < rolled(12u); task++) {
     if (!hasPiece(triangle, task / 3u)) { continue; }
     let cover = getCover(grid, getPiece(triangle, task / 3u), task % 3u);
     cells += cover.z * cover.w;
@@ -146,7 +146,7 @@ fn probeTriangle(triangle: u32, shell: u32, start: u32, stride: u32) {
   let grid = getGrid(owners_get(triangle));
   let frame = getFrame(shell);
   let facing = select(1, -1, isAgainstMesh(shell));
-  for (var task = 0u; task < 12u; task++) {
+  for (var task = 0u; task < rolled(12u); task++) {
     if (!hasPiece(triangle, task / 3u)) { continue; }
     let corners = getPiece(triangle, task / 3u);
     let points = getLocals(corners, frame);

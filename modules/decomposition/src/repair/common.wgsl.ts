@@ -47,7 +47,7 @@ ${defineSums('hemSums')}
 fn toFixed(value: f32) -> Wide { return wideFromFloat(value * FIXED_ONE); }
 
 fn addVector(corner: u32, value: vec3f) {
-  for (var axis = 0u; axis < 3u; axis++) {
+  for (var axis = 0u; axis < rolled(3u); axis++) {
     vectorsAdd(SIZE_VECTOR_WORDS * corner + 2u * axis, toFixed(value[axis]));
   }
 }
@@ -102,7 +102,7 @@ fn growBox(body: u32, triangle: u32) {
   let a = getPlace(3u * triangle);
   let b = getPlace(3u * triangle + 1u);
   let c = getPlace(3u * triangle + 2u);
-  for (var side = 0u; side < 6u; side++) {
+  for (var side = 0u; side < rolled(6u); side++) {
     let reach = max(getReach(a, side), max(getReach(b, side), getReach(c, side)));
     boxes_gather(6u * body + side, reach);
   }

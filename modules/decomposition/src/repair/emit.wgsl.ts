@@ -174,7 +174,7 @@ fn emit(group: u32) {
     let isSheet = hasFlag(shell, IS_SHEET);
     let corners = orient(triangle);
     var own = vec3u();
-    for (var k = 0u; k < 3u; k++) {
+    for (var k = 0u; k < rolled(3u); k++) {
       let fan = getFan(corners[k], shell);
       own[k] = vertexNumbers_get(fan) - before.x;
       if (fan != corners[k]) { continue; }
@@ -197,7 +197,7 @@ fn emit(group: u32) {
     written[1] = own.xzy + 1u;
     let sources = 1u + u32(isSheet);
     var size = sources;
-    for (var k = 0u; k < 3u; k++) {
+    for (var k = 0u; k < rolled(3u); k++) {
       let corner = 3u * triangle + k;
       if (!select(hasFilling(corner, shell), hasRim(corner, shell), isSheet)) { continue; }
       let ends = getEnds(corner);

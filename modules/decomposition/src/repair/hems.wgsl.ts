@@ -42,7 +42,7 @@ fn traceHem(triangle: u32, shell: u32, frame: Frame) {
     let start = getLocal(edge, frame);
     let end = getLocal(nextCorner(edge), frame);
     let terms = vec4f((start + end) / 2.0, 1.0) * distance(start, end);
-    for (var k = 0u; k < 4u; k++) {
+    for (var k = 0u; k < rolled(4u); k++) {
       hemSumsAdd(SIZE_HEM_SUMS * shells_hem(shell) + 2u * k, toFixed(terms[k]));
     }
   }
@@ -93,7 +93,7 @@ fn checkFunnel(triangle: u32, shell: u32, frame: Frame) {
   let sides = mat3x3f(
     cross(points[1], points[2]), cross(points[2], points[0]), cross(points[0], points[1]));
   let volume = dot(points[0], sides[0]);
-  for (var spoke = 0u; spoke <= SIZE_SPOKES; spoke++) {
+  for (var spoke = 0u; spoke <= rolled(SIZE_SPOKES); spoke++) {
     var end = getHemCenter(hem);
     if (spoke < SIZE_SPOKES) {
       let corner = spokes_get(SIZE_SPOKES * hem + spoke);

@@ -73,7 +73,7 @@ fn linkLoops(triangle: u32, shell: u32, frame: Frame) {
     links_set(corner, link);
     if (fans_get(corner) != corner) { continue; }
     let place = getPlace(corner);
-    for (var side = 0u; side < 6u; side++) {
+    for (var side = 0u; side < rolled(6u); side++) {
       let at = 6u * shell + side;
       if (getReach(place, side) == boxes_get(at)) { probes_gather(at, corner); }
     }
@@ -142,7 +142,7 @@ fn prepareShell(triangle: u32, shell: u32, frame: Frame) {
     let points = getLocals(corners, frame);
     let normal = getNormal(points);
     let size = length(normal);
-    for (var k = 0u; k < 3u && size > 0.0; k++) {
+    for (var k = 0u; k < rolled(3u) && size > 0.0; k++) {
       let along = dot(points[(k + 1u) % 3u] - points[k], points[(k + 2u) % 3u] - points[k]);
       addVector(getFan(corners[k], shell), normal / size * max(atan2(size, along), 1e-6));
     }

@@ -43,7 +43,7 @@ fn layOut(group: u32) {
       tally.size = select(0u, size, fits);
       tally.status = select(STATUS_INVALID_RANGE, STATUS_OK, fits);
       tallies_set(mesh, tally);
-      for (var word = 0u; word < 12u; word++) {
+      for (var word = 0u; word < rolled(12u); word++) {
         boxes_set(6u * meshBody(mesh) + word, 0u);
         sums_set(6u * meshBody(mesh) + word, 0u);
       }
@@ -77,7 +77,7 @@ fn readTriangle(mesh: u32, triangle: u32) -> bool {
     return false;
   }
   var isSound = true;
-  for (var k = 0u; k < 3u; k++) {
+  for (var k = 0u; k < rolled(3u); k++) {
     vertexRows_set(3u * triangle + k, row.x + corners[k]);
     let point = positions_get(row.x + corners[k]);
     if (!isFinite(point)) {
@@ -106,7 +106,7 @@ fn inspect(group: u32) {
     shell.leastBid = NONE;
     shell.hem = NONE;
     shells_set(triangle, shell);
-    for (var word = 0u; word < 6u; word++) {
+    for (var word = 0u; word < rolled(6u); word++) {
       boxes_set(6u * triangle + word, 0u);
       sums_set(6u * triangle + word, 0u);
       probes_set(6u * triangle + word, NONE);

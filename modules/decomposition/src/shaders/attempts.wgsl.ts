@@ -39,7 +39,7 @@ fn selectMoves(group: u32) {
     runOutOfMemory(clusters_mesh(i));
   }
   let total = listViableMoves(rows);
-  for (var wave = 0u; wave < SIZE_WAVES; wave++) {
+  for (var wave = 0u; wave < rolled(SIZE_WAVES); wave++) {
     for (var i = lane; i < total; i += LANES) {
       let planned = moves_get(listedMoves_get(i));
       let clusters = planned.clusters;
@@ -58,7 +58,7 @@ fn selectMoves(group: u32) {
     if (won) { planned = moves_get(row); }
     let cut = select(0u, cutClusters(planned.kind), won);
     var size = vec3u(u32(won), 0u, 0u);
-    for (var k = 0u; k < 3u && won; k++) { size.y += memberCountIn(planned, k, cut); }
+    for (var k = 0u; k < rolled(3u) && won; k++) { size.y += memberCountIn(planned, k, cut); }
     let at = groupScanVector(size, &next);
     if (won) {
       attempts_set(at.x, Attempt(row, vec2u(at.y, size.y)));
@@ -66,7 +66,7 @@ fn selectMoves(group: u32) {
       moves_cost_set(row, FLOAT_MAX);
     }
     var job = at.y;
-    for (var k = 0u; k < 3u && won; k++) {
+    for (var k = 0u; k < rolled(3u) && won; k++) {
       var part = clusters_head(planned.clusters[k]);
       for (var m = 0u; m < memberCountIn(planned, k, cut); m++) {
         jobs_part_set(job, part);

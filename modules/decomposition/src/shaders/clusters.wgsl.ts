@@ -54,7 +54,7 @@ fn extentOf(cluster: u32, axis: u32) -> vec2f {
 /** At most the distance between two clusters. It stops looking once that is past enough. */
 fn gapBetween(a: u32, b: u32, enough: f32) -> f32 {
   var gap = 0.0;
-  for (var axis = 0u; axis < SIZE_EXTENT_AXES && gap <= enough; axis++) {
+  for (var axis = 0u; axis < rolled(SIZE_EXTENT_AXES) && gap <= enough; axis++) {
     let overlaps = extentOf(a, axis) + extentOf(b, axis).yx;
     gap = max(gap, -min(overlaps.x, overlaps.y));
   }
@@ -91,7 +91,7 @@ fn replaceCluster(index: u32, members: Cluster, trial: u32) {
 fn mergeClusters(pair: vec2u, trial: u32) {
   replaceCluster(pair.x, joinClusters(clusters_get(pair.x), clusters_get(pair.y)), trial);
   clusters_memberCount_set(pair.y, 0u);
-  for (var axis = 0u; axis < SIZE_EXTENT_AXES; axis++) {
+  for (var axis = 0u; axis < rolled(SIZE_EXTENT_AXES); axis++) {
     extents_set(pair.x * SIZE_EXTENT_AXES + axis,
       max(extentOf(pair.x, axis), extentOf(pair.y, axis)));
   }

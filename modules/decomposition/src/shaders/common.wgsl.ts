@@ -12,13 +12,13 @@ fn unitRandom(seed: u32, index: u32) -> f32 {
 
 fn groupMinVector(value: vec3f) -> vec3f {
   var result = value;
-  for (var i = 0u; i < 3u; i++) { result[i] = groupMinF32(value[i]); }
+  for (var i = 0u; i < rolled(3u); i++) { result[i] = groupMinF32(value[i]); }
   return result;
 }
 
 fn groupSumVector(value: vec3f) -> vec3f {
   var result = value;
-  for (var i = 0u; i < 3u; i++) { result[i] = groupSumF32(value[i]); }
+  for (var i = 0u; i < rolled(3u); i++) { result[i] = groupSumF32(value[i]); }
   return result;
 }
 
@@ -75,7 +75,7 @@ fn measuredConcavity(item: u32, volume: f32, hulls: f32) -> f32 {
 
 fn groupScanVector(value: vec3u, next: ptr<function, vec3u>) -> vec3u {
   var before = *next;
-  for (var i = 0u; i < 3u; i++) {
+  for (var i = 0u; i < rolled(3u); i++) {
     var total: u32;
     before[i] += groupScan(value[i], &total);
     (*next)[i] += total;

@@ -121,7 +121,7 @@ fn drawCreases(mesh: vec4u, seed: u32) -> vec3f {
   }
   var best = Crease();
   if (bestKey > 0.0) { best = creaseAt(mesh, bestEdge); }
-  for (var drawn = 0u; drawn < SIZE_CONCAVE_EDGES; drawn++) {
+  for (var drawn = 0u; drawn < rolled(SIZE_CONCAVE_EDGES); drawn++) {
     if (lane == groupArgMax(bestKey, lane)) {
       if (drawn >= params.concaveEdges) { best = Crease(); }
       drawnCreases[drawn] = best;

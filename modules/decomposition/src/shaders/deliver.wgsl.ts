@@ -68,7 +68,7 @@ fn sizeDeliveries(group: u32) {
         failure = select(STATUS_UNRESOLVED, STATUS_OUT_OF_MEMORY, status >= HULL_EMPTY);
       }
     }
-    for (var i = 0u; i < 3u; i++) { size[i] = groupSum(size[i]); }
+    for (var i = 0u; i < rolled(3u); i++) { size[i] = groupSum(size[i]); }
     failure = groupMax(failure);
     if (lane == 0u) {
       if (failure == STATUS_OUT_OF_MEMORY) { needWork(cutPositions_length() + 1u, 0u); }

@@ -13,7 +13,7 @@ fn runAuction(total: u32) {
     storageBarrier();
     // Each bid is offered, then its ties are broken by row, then it is checked.
     var anyWon = false;
-    for (var phase = 0u; phase < 3u; phase++) {
+    for (var phase = 0u; phase < rolled(3u); phase++) {
       for (var i = lane; i < total; i += LANES) {
         if (bids_value(i) == NONE || bids_won(i) != 0u) { continue; }
         let bid = bids_get(i);
@@ -24,7 +24,7 @@ fn runAuction(total: u32) {
         }
         let wins =
           phase == 2u && offers_bid(c.x) == i && offers_bid(c.y) == i && offers_bid(c.z) == i;
-        for (var k = 0u; k < 3u; k++) {
+        for (var k = 0u; k < rolled(3u); k++) {
           if (phase == 0u) { offers_value_min(c[k], bid.value); }
           if (phase == 1u && offers_value(c[k]) == bid.value) { offers_bid_min(c[k], i); }
           if (wins) { offers_taken_set(c[k], 1u); }

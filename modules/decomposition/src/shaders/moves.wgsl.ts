@@ -32,7 +32,7 @@ fn contactOf(a: u32, b: u32) -> f32 {
     return -FLOAT_MAX;
   }
   var contact = 0.0;
-  for (var axis = 0u; axis < SIZE_EXTENT_AXES; axis++) {
+  for (var axis = 0u; axis < rolled(SIZE_EXTENT_AXES); axis++) {
     contact += dot(min(extentOf(a, axis), extentOf(b, axis)), vec2f(1.0));
   }
   return contact;
@@ -55,7 +55,7 @@ fn findNeighbours(middle: u32) -> array<u32, SIZE_NEIGHBOURS> {
     }
   }
   var neighbours: array<u32, SIZE_NEIGHBOURS>;
-  for (var k = 0u; k < SIZE_NEIGHBOURS; k++) {
+  for (var k = 0u; k < rolled(SIZE_NEIGHBOURS); k++) {
     neighbours[k] = groupArgMax(contacts.x, best.x);
     if (neighbours[k] == best.x) {
       contacts = vec2f(contacts.y, -FLOAT_MAX);
@@ -128,7 +128,7 @@ fn memberCountIn(planned: Move, k: u32, mask: u32) -> u32 {
 /** The box holds all of a move's clusters, and the proxy those that it cuts. */
 fn buildMoveProxy(group: u32, planned: Move) -> ProxyBox {
   var spread = mat3x3f();
-  for (var i = 0u; i < SIZE_EXTENT_AXES; i++) {
+  for (var i = 0u; i < rolled(SIZE_EXTENT_AXES); i++) {
     let c = planned.clusters;
     let extent = max(extentOf(c.x, i), max(extentOf(c.y, i), extentOf(c.z, i)));
     let width = extentAxes_get(i) * (extent.x + extent.y);
@@ -139,7 +139,7 @@ fn buildMoveProxy(group: u32, planned: Move) -> ProxyBox {
   var least = vec3f(FLOAT_MAX);
   var most = -least;
   var triangles = 0u;
-  for (var k = 0u; k < 3u; k++) {
+  for (var k = 0u; k < rolled(3u); k++) {
     var part = clusters_head(planned.clusters[k]);
     for (var m = 0u; m < memberCountIn(planned, k, cut | 6u); m++) {
       let points = parts_points(part);
@@ -155,7 +155,7 @@ fn buildMoveProxy(group: u32, planned: Move) -> ProxyBox {
   var box = startProxy(vec2u(group, 1u) * SIZE_MOVE_PROXY_ROWS, axes, least, most);
   let clustered = triangles > UNCLUSTERED_TRIANGLES / 2u;
   for (var phase = 0u; phase < 2u; phase++) {
-    for (var k = 0u; k < 3u; k++) {
+    for (var k = 0u; k < rolled(3u); k++) {
       var part = clusters_head(planned.clusters[k]);
       let members = uniformU32(memberCountIn(planned, k, cut));
       for (var m = 0u; m < members; m++) {
@@ -198,7 +198,7 @@ fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
 
 fn centreOf(cluster: u32) -> vec3f {
   var sum = vec3f();
-  for (var i = 0u; i < SIZE_EXTENT_AXES; i++) {
+  for (var i = 0u; i < rolled(SIZE_EXTENT_AXES); i++) {
     sum += extentAxes_get(i) * dot(extentOf(cluster, i), vec2f(1.0, -1.0));
   }
   return sum * 1.5 / f32(SIZE_EXTENT_AXES);

@@ -35,7 +35,7 @@ fn surfaceCovariance(mesh: vec4u) -> mat3x3f {
   }
   let total = max(groupSumF32(area), 1e-30);
   let mean = groupSumVector(sum) / total;
-  for (var i = 0u; i < 3u; i++) {
+  for (var i = 0u; i < rolled(3u); i++) {
     moments[i] = groupSumVector(moments[i]) / total - mean * mean[i];
   }
   return moments;

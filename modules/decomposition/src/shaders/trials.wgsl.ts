@@ -43,7 +43,7 @@ fn countTrials(group: u32) {
     for (var b = a + 1u + lane; b < end; b += LANES) {
       size = min(size + trialSize(a, b), vec3u(1u << 22u));
     }
-    for (var i = 0u; i < 3u; i++) { size[i] = min(groupSum(size[i]), 1u << 22u); }
+    for (var i = 0u; i < rolled(3u); i++) { size[i] = min(groupSum(size[i]), 1u << 22u); }
     if (lane == 0u) { clusters_trialSize_set(a, size); }
   }
 }

@@ -181,6 +181,8 @@ export class GPUHausdorff {
     });
     // Groups mostly have their caps left out, and so too few patches for a full workgroup.
     const search = {entry: 'search', lanes: props.first.groups && (128 as const)};
+    // Small workgroups serve both, so an unread view in place of members lets them share a shader.
+    if (profile.lanes <= 128) sideViews.firstMembers ??= props.first.meshes;
     const pairGroups = pairs.length / profile.lanes;
     addPass(graph, {
       id: `${id}-search`,
@@ -190,6 +192,7 @@ export class GPUHausdorff {
       params: {
         firstRows: props.first.triangles.length,
         secondRows: props.second.triangles.length,
+        isFirstGrouped: Number(Boolean(props.first.groups)),
         slices,
         probing: 0,
         maxSamples: props.maxSamples ?? 2 ** 22,

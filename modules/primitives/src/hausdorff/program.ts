@@ -60,6 +60,7 @@ export const program = defineProgram({
   params: {
     firstRows: 'u32',
     secondRows: 'u32',
+    isFirstGrouped: 'u32',
     slices: 'u32',
     probing: 'u32',
     maxSamples: 'u32',

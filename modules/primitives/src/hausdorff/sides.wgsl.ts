@@ -23,7 +23,8 @@ struct Tree { side: u32, offset: u32, leaves: u32 }
 /** Triangle offset and count of each piece. */
 var<workgroup> pieces: array<vec2u, 2u * MAX_MEMBERS>;
 
-fn hasGroups() -> bool { return firstMembers_present() || secondMembers_present(); }
+fn isFirstGrouped() -> bool { return firstMembers_present() && params.isFirstGrouped != 0u; }
+fn hasGroups() -> bool { return isFirstGrouped() || secondMembers_present(); }
 
 /** Whether the second side is hulls. They have no nodes: their patches start as leaves. */
 fn hasHulls() -> bool { return secondPlanes_present(); }
@@ -37,7 +38,9 @@ fn treeOf(piece: u32) -> Tree {
 }
 
 fn meshIndex(side: u32, member: u32) -> u32 {
-  ${bySide(side => `select(member, ${side}Members_get(member), ${side}Members_present())`)}
+  if (side == 0u && isFirstGrouped()) { return firstMembers_get(member); }
+  if (side == 1u && secondMembers_present()) { return secondMembers_get(member); }
+  return member;
 }
 
 fn memberRange(job: Job, side: u32, mesh: u32) -> vec2u {

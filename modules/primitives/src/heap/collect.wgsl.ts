@@ -74,7 +74,7 @@ fn listRuns(store: bool) {
 /** The largest bins get their rows first, so that a full run table loses only the smallest runs. */
 fn layOutBins() {
   var rowsBefore = 0u;
-  for (var first = 0u; first < HEAP_BIN_COUNT; first += LANES) {
+  for (var first = 0u; first < rolled(HEAP_BIN_COUNT); first += LANES) {
     let live = first + lane < HEAP_BIN_COUNT;
     let bin = HEAP_BIN_COUNT - 1u - min(first + lane, HEAP_BIN_COUNT - 1u);
     var found = 0u;
@@ -116,7 +116,7 @@ fn collect(group: u32) {
   let requested = groupAny(lane <= HEAP_CAPACITY_BITS && heap_get(HEAP_AT_REQUESTS + lane) != 0u);
   let freed = uniformBool(heap_get(HEAP_AT_HELD) != heapUsed());
   if (params.reset == 0u && !requested && !freed) { return; }
-  for (var sweep = 0u; sweep < 2u; sweep++) {
+  for (var sweep = 0u; sweep < rolled(2u); sweep++) {
     listRuns(sweep == 1u);
     if (sweep == 0u) { layOutBins(); }
   }

@@ -31,11 +31,11 @@ fn pickExtremes() {
       reach[k] = max(reach[k], along);
     }
   }
-  for (var k = 0u; k < 2u * EXTREME_AXES; k++) {
+  for (var k = 0u; k < rolled(2u * EXTREME_AXES); k++) {
     atomicMax(&extremeReach[k], reach[k / 2u][k % 2u]);
   }
   workgroupBarrier();
-  for (var k = 0u; k < 2u * EXTREME_AXES; k++) {
+  for (var k = 0u; k < rolled(2u * EXTREME_AXES); k++) {
     if (reach[k / 2u][k % 2u] == atomicLoad(&extremeReach[k])) {
       atomicMin(&extremePoints[k], best[k / 2u][k % 2u]);
     }
@@ -60,7 +60,7 @@ var<private> simplex: vec4u;
  */
 fn findSimplex(picked: u32) -> u32 {
   simplex = vec4u(sourcePoint(picked, 0u));
-  for (var search = 0u; search < 4u; search++) {
+  for (var search = 0u; search < rolled(4u); search++) {
     let a = gridPoint(simplex.x);
     let b = gridPoint(simplex.y);
     var plane = vec4f();

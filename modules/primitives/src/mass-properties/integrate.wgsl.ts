@@ -33,7 +33,7 @@ fn mixedProducts(v: vec3f) -> vec3f { return v.xxy * v.yzz; }
 
 /** Gives lane k the workgroup's sum of moment k, and clears the sums. */
 fn collectSums() -> Wide {
-  for (var k = 0u; k < MOMENT_COUNT; k++) {
+  for (var k = 0u; k < rolled(MOMENT_COUNT); k++) {
     let sum = laneSums[k];
     laneSums[k] = Wide();
     if (all(sum == Wide())) { continue; }
@@ -99,7 +99,7 @@ fn fitFrame() -> u32 {
       high = max(high, corners[k]);
     }
   }
-  for (var axis = 0u; axis < 3u; axis++) {
+  for (var axis = 0u; axis < rolled(3u); axis++) {
     let ends = 0.5 * vec2f(groupMinF32(low[axis]), groupMaxF32(high[axis]));
     frame.middle[axis] = ends.x + ends.y;
     frame.scale[axis] = 0.5 * unitScale(max(ends.y - ends.x, 1e-30));
@@ -148,7 +148,7 @@ fn integrateMesh() {
   }
   frame.area = groupSumF32(area);
   if (groupSum(imbalance) != 0u) { frame.status = MASS_OPEN; }
-  for (var axis = 0u; axis < 2u; axis++) {
+  for (var axis = 0u; axis < rolled(2u); axis++) {
     let first = groupMinF32(f32(low[axis]));
     let pitch = ceil((groupMaxF32(f32(high[axis])) - first + 1.0) / f32(RAYS_PER_SIDE));
     frame.pitch[axis] = u32(pitch);

@@ -44,7 +44,7 @@ fn emitPieces(job: u32, record: Job, tile: u32, triangle: u32) {
   }
   let segment = (tiles_segments(tile) + unpackCounts(rows_segments(row)))[getListingHalf(job)];
   let ends = segments_ends(section.firstSegment + segment);
-  for (var half = 0u; half < 2u; half++) {
+  for (var half = 0u; half < rolled(2u); half++) {
     var piece = vec4u();
     var size = 0u;
     for (var i = 0u; i < 3u; i++) {

@@ -161,7 +161,7 @@ fn pack(group: u32) {
   if (groupAny(overflowed)) {
     // Scratch is sized from the outputs, so they must be large enough for it too.
     var sums = vec4u();
-    for (var i = 0u; i < 4u; i++) { sums[i] = sumSaturating(demand[i]); }
+    for (var i = 0u; i < rolled(4u); i++) { sums[i] = sumSaturating(demand[i]); }
     let groups = sums.w - min(sums.w, SIZE_SPARE_GROUPS);
     used.y = max(sums.y, multiplySaturating(groups, SIZE_TRIANGLES_PER_GROUP));
     used.x = max(sums.x, sums.z - min(sums.z, used.y));

@@ -73,7 +73,7 @@ fn findVisible(ray: Ray, corner: u32, arms: Arms, hand: i32) -> u32 {
 fn getCost(polygon: Polygon, corners: vec2u) -> f32 {
   var direction = getCorner(polygon, corners.y) - getCorner(polygon, corners.x);
   var rate = 1.0;
-  for (var end = 0u; end < 2u; end++) {
+  for (var end = 0u; end < rolled(2u); end++) {
     let arms = getArms(polygon, corners[end], 1u);
     rate = min(rate, max(rateWedge(arms, direction), LEAST_RATE * f32(liesOnArm(arms, direction))));
     direction = -direction;
