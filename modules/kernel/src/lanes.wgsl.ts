@@ -19,6 +19,8 @@ const REDUCTIONS = [
 const COMMON = /* wgsl */ `
 const NONE = 0xffffffffu;
 const FLOAT_MAX = 3.402823466e38f;
+/** Only a software driver has so few. It loads far sooner where all lanes plainly ask alike. */
+const IS_SOFTWARE = LANES == 32u;
 var<private> lane: u32;
 var<private> nonUniform: u32;
 var<workgroup> laneSlot: u32;

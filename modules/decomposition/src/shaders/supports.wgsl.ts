@@ -87,8 +87,12 @@ fn searchRow(row: u32, triple: u32, isFirst: bool) {
 /** Empties the list into the first rows. */
 fn searchRows(rows: u32, isFirst: bool) {
   workgroupBarrier();
-  for (var task = lane; task < rows * TRIPLES; task += LANES) {
-    searchRow(task / TRIPLES, task % TRIPLES, isFirst);
+  if (IS_SOFTWARE) {
+    for (var row = 0u; row < rows; row++) { searchRow(row, lane, isFirst); }
+  } else {
+    for (var task = lane; task < rows * TRIPLES; task += LANES) {
+      searchRow(task / TRIPLES, task % TRIPLES, isFirst);
+    }
   }
   groupSync();
   for (var row = lane; row < rows; row += LANES) { atomicStore(&rowHeads[row], 0u); }

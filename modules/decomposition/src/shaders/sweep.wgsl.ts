@@ -151,11 +151,11 @@ fn combineSupports(hasAdded: bool) {
 fn measureRows(sides: vec3f) {
   let faceAreas = normalize(sides.yzx * sides.zxy);
   let rows = 2u * planeCount + 1u;
-  let slices = max(1u, LANES / rows);
+  let slices = select(max(1u, LANES / rows), 1u, IS_SOFTWARE);
   for (var task = lane; task < rows * slices; task += LANES) {
     let row = task % rows;
     var sums = vec2i();
-    for (var i = task / rows; i < sphereTriangles_length(); i += slices) {
+    for (var i = select(task / rows, 0u, IS_SOFTWARE); i < sphereTriangles_length(); i += slices) {
       let directions = sphereTriangles_get(i);
       let corners = mat3x3f(unpackPoint(supportAt(row, directions.x)),
         unpackPoint(supportAt(row, directions.y)), unpackPoint(supportAt(row, directions.z)));
