@@ -26,11 +26,12 @@ export function createRing(triangles) {
   return {positions, indices};
 }
 
-/** Distinct rings on a lattice. */
-export function createObjects(side, trianglesEach) {
+/** Distinct rings on a lattice. Every eight have 8,000 triangles. */
+export function createObjects(side) {
   const random = createRandom(1);
-  const ring = rippledTorus(trianglesEach);
+  const [fine, coarse] = [1140, 980].map(size => rippledTorus(size));
   return Array.from({length: side ** 3}, (_, index) => {
+    const ring = index % 8 ? coarse : fine;
     const stretch = 1 + 0.2 * random();
     const stretched = mapPoints(ring, ([x, y, z]) => [x * stretch, y / stretch, z]);
     const turned = rotate(stretched, [6 * random(), 6 * random(), 6 * random()]);

@@ -45,7 +45,7 @@ export async function run(device, directory, settings) {
   }
   const side = isSoftware ? 2 : 10;
   const threshold = 0.05 / side;
-  const objects = createObjects(side, 1100);
+  const objects = createObjects(side);
   const scene = toTypedMesh(join(...objects));
   // The scene's threshold for the largest object, and so a finer one for the rest.
   const sideOf = mesh => localize(mesh).longestSide;

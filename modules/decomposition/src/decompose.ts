@@ -69,7 +69,7 @@ async function runChunk(
   let failure: string[] = [];
   let short = meshes;
   let plan: Plan | undefined = first;
-  // Each plan raises a capacity that has a limit, by doubling it or to that limit.
+  // Each plan raises a capacity that has a limit, by a fifth or more, or to that limit.
   while (plan && short.length) {
     try {
       const outcome: Outcome = await runPlan(device, plan, short, options);

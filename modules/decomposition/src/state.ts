@@ -14,8 +14,8 @@ export const Frame = defineStruct('Frame', {
   seed: 'u32',
   /** No part is cut once there are so many. */
   mostLeaves: 'u32',
-  /** How many attempts may cut one cluster in a round. */
-  waves: 'u32'
+  /** About the most triangles that one round's attempts cut: NONE unless the mesh is large. */
+  mostMoved: 'u32'
 });
 
 /** Parts are only ever appended. The parts made in one round are the fresh ones. */
@@ -44,7 +44,7 @@ export const Part = defineStruct('Part', {
   stalls: 'u32',
   /** Before it is judged: zero, or the largest float if it is to be judged before any cut. */
   hullVolume: 'f32',
-  /** Offset and count of stored points. Those of a cluster's members together span its hull. */
+  /** Offset and count of points in its block. A cluster's members' points together span its hull. */
   points: 'vec2u',
   /** The next member of its cluster. */
   next: 'u32'
@@ -183,7 +183,7 @@ export const Sizes = {
   lookAheadGroups: 256,
   /** Attempts that may cut one cluster in a round. More take fewer rounds, and more memory. */
   waves: 2,
-  /** A mesh with more triangles gets one wave. */
+  /** A mesh with more triangles gets one wave, and that cuts few more than the mesh has. */
   largeMesh: 200_000,
   neighbours: 6,
   /** Per cluster: two kinds for each pair of neighbours, and one for each neighbour. */

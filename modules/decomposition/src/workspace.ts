@@ -28,7 +28,7 @@ export type Capacities = {
 function getLayouts(capacities: Capacities, groups: number) {
   const {meshes, runs, hulls, parts, work, refines, looksAhead} = capacities;
   // A cluster's attempted move takes two more rows of clusters.
-  const moves = refines ? Sizes.moves * Math.floor(parts / 3) : 0;
+  const moves = refines ? Sizes.moves * Math.floor(parts / (1 + 2 * Sizes.waves)) : 0;
   const halfProxies = looksAhead ? 2 * Math.min(groups, Sizes.lookAheadGroups) : 0;
   const proxyRows = Math.max(
     work + halfProxies * Sizes.moveProxyRows,
@@ -50,7 +50,6 @@ function getLayouts(capacities: Capacities, groups: number) {
       jobs: [State.Job, parts],
       jobMeshes: ['uint32x4', parts],
       proxies: [State.ProxyBox, parts],
-      candidates: [State.Candidate, Sizes.candidates * parts],
       outlooks: [State.Outlook, looksAhead ? 2 * Sizes.lookAheadWidth * parts : 0],
       planes: ['float32x4', parts],
       cutStatuses: ['uint32', parts],
@@ -81,15 +80,16 @@ function getLayouts(capacities: Capacities, groups: number) {
       growths: ['float32', parts],
       thickenings: ['float32', parts],
       deliveredMeshes: ['uint32x4', hulls],
-      members: ['uint32', Sizes.membersPerTrial * parts]
+      members: ['uint32', Sizes.membersPerTrial * parts],
+      moves: [State.Move, moves],
+      // Those to be priced, and then those that are viable.
+      listedMoves: ['uint32', moves]
     },
-    // The search is over by the time of the first move, so these take the candidates' memory.
-    // The list holds those to be priced, and then those that are viable.
-    moveTables: {moves: [State.Move, moves], listedMoves: ['uint32', moves]},
     tallies: {
       needs: [State.Needs, 1],
       statuses: ['uint32', meshes * runs],
       leafCounts: ['uint32', meshes * runs],
+      movedTriangles: ['uint32', meshes * runs],
       moveQueue: [State.WorkQueue, 1],
       trialCount: ['uint32', 1],
       offers: [State.Offer, parts],
@@ -126,6 +126,7 @@ function getLayouts(capacities: Capacities, groups: number) {
     // These three are borrowed, and last only until a primitive runs.
     splitWork: {shells: [State.Shell, work]},
     searchWork: {
+      candidates: [State.Candidate, Sizes.candidates * parts],
       sharpEdges: ['uint32', work],
       edgeWeights: ['float32', 3 * work],
       proxyVertices: ['uint32', proxyRows],
@@ -164,10 +165,11 @@ export function createWorkspace<Parameters>(
   capacities: Capacities
 ): Workspace {
   const layouts = getLayouts(capacities, getProfile(graph.device).groups);
-  const {splitWork, searchWork, searchCounters, moveTables, sort, planes, ...owned} = layouts;
-  // A pool that grew later would leave these views in a buffer of their own.
-  const hullWords = 30 * capacities.work + 80 * capacities.parts;
-  borrowScratch(graph, 'work', {reserved: ['uint32', hullWords]});
+  const {splitWork, searchWork, searchCounters, sort, planes, ...owned} = layouts;
+  // The most that hulls and cuts take. A pool that grew later would leave these views behind.
+  const {work, parts} = capacities;
+  borrowScratch(graph, 'work', {reserved: ['uint32', 30 * work + 80 * parts]});
+  borrowScratch(graph, 'counters', {reserved: ['uint32', Math.ceil(4.7 * work) + 40 * parts]});
   const views: Workspace = Object.assign(
     borrowScratch(graph, 'work', splitWork),
     borrowScratch(graph, 'work', searchWork),
@@ -178,7 +180,6 @@ export function createWorkspace<Parameters>(
     carveViews(graph, buffer, layout, byteOffset);
   return {
     ...views,
-    ...overlay(views.candidates, moveTables),
     ...overlay(views.hullPositions, sort),
     ...overlay(views.cutTriangles, planes)
   };

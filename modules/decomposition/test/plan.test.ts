@@ -18,6 +18,12 @@ test('a retry grows only what ran out, up to what the device binds', () => {
   expect(getNextPlan(plan, needs(1e6), workCapacity - 1)).toBeUndefined();
 });
 
+test('a large plan grows in small steps', () => {
+  const large = {...plan, workCapacity: 5e6};
+  const steps = [5e6 + 1, 8e6].map(needed => getNextPlan(large, needs(needed), 1e7).workCapacity);
+  expect(steps.map(work => Math.round(work / 1e5))).toEqual([60, 88]);
+});
+
 test('spare work is added only as far as there is room', () => {
   const meshes = [localize(toTypedMesh(sphere(1, 40)))];
   const [none, some, all] = [0, 160_000.5, 1e9].map(room => getFirstPlan(meshes, {}, room));

@@ -28,6 +28,30 @@ fn isViable(row: u32) -> bool {
   return (moves_kind(row) != MOVE_NONE) & (moves_cost(row) < FLOAT_MAX);
 }
 
+/**
+ * Cuts multiply the triangles of a scene of small objects. Of a large mesh's winning moves only a
+ * random share is tried, which keeps to its budget. The rest bid again in the next round.
+ */
+fn thinWinners(total: u32) {
+  for (var mesh = lane; mesh < meshCount_get(0u); mesh += LANES) { movedTriangles_set(mesh, 0u); }
+  for (var phase = 0u; phase < rolled(2u); phase++) {
+    storageBarrier();
+    for (var i = lane; i < total; i += LANES) {
+      if (bids_won(i) == 0u) { continue; }
+      let c = bids_clusters(i);
+      let mesh = clusters_mesh(c.x);
+      if (phase == 0u) {
+        let vertices = vec3u(clusters_vertexCount(c.x), clusters_vertexCount(c.y),
+          clusters_vertexCount(c.z));
+        movedTriangles_add(mesh, 2u * dot(vertices, vec3u(vec3(true, c.yz != c.xx))));
+      } else {
+        let chance = unitRandom(params.round, c.x - deliveries_clusters(mesh).x);
+        bids_won_set(i, u32(chance * f32(movedTriangles_get(mesh)) < f32(frames_mostMoved(mesh))));
+      }
+    }
+  }
+}
+
 /** Each cluster is cut by at most one attempt of each wave, which bounds the memory. */
 fn selectMoves(group: u32) {
   let rows = movableClusters() * SIZE_MOVES;
@@ -43,12 +67,13 @@ fn selectMoves(group: u32) {
     for (var i = lane; i < total; i += LANES) {
       let planned = moves_get(listedMoves_get(i));
       let clusters = planned.clusters;
-      let bids = wave < frames_waves(clusters_mesh(clusters.x));
+      let bids = wave == 0u || frames_mostMoved(clusters_mesh(clusters.x)) == NONE;
       bids_set(i, Bid(select(clusters, clusters.xxx, planned.kind == MOVE_ABSORB),
         select(NONE, bitcast<u32>(planned.cost), bids), select(0u, bids_won(i), wave > 0u)));
     }
     runAuction(total);
   }
+  thinWinners(total);
 
   var next = vec3u();
   for (var start = 0u; start < total; start += LANES) {
@@ -166,11 +191,7 @@ fn releaseLosers(attempt: Attempt, won: bool) {
     let job = jobs_get(index);
     if (job.firstChild == NONE) { continue; }
     let range = select(vec2u(job.firstChild, job.children), vec2u(job.part, 1u), won);
-    for (var part = range.x; part < range.x + range.y; part++) {
-      freeMesh(partMeshes_get(part));
-      let points = parts_points(part);
-      if (points.x != partMeshes_get(part).x) { heapFree(points.x, points.y); }
-    }
+    for (var part = range.x; part < range.x + range.y; part++) { freeMesh(partMeshes_get(part)); }
   }
 }
 
@@ -209,22 +230,22 @@ fn commitMoves(group: u32) {
   if (lane == 0u) { progress_partCount_set(0u, next.x); }
 }
 
-/** One lane's work. The side's first part will hold the hull's vertices, and the rest none. */
-fn reservePoints(trial: u32, cluster: u32, size: u32) -> u32 {
-  let offset = heapAllocate(size);
-  if (offset == HEAP_FAILED) {
-    runOutOfMemory(clusters_mesh(cluster));
-    needWork(0u, storeTriangles_length() + 1u);
-    return offset;
-  }
+/** Deals a hull's vertices out to a side's parts, unless they have fewer of their own. */
+fn keepSidePoints(trial: u32, cluster: u32) {
   let side = clusters_get(sideCluster(trial));
   let head = clusters_head(cluster);
-  for (var part = head + 1u; part < head + side.memberCount; part++) {
-    parts_points_set(part, vec2u(partMeshes_get(part).x, 0u));
+  var left = hullMeshes_get(trial).xy;
+  var room = 0u;
+  for (var part = head; part < head + side.memberCount; part++) { room += spareRows(part); }
+  if (left.y > room) { return; }
+  if (lane == 0u) {
+    clusters_pointCount_set(cluster, clusters_pointCount(cluster) - side.pointCount + left.y);
   }
-  parts_points_set(head, vec2u(offset, size));
-  clusters_pointCount_set(cluster, clusters_pointCount(cluster) - side.pointCount + size);
-  return offset;
+  for (var part = head; part < head + side.memberCount; part++) {
+    let taken = min(left.y, spareRows(part));
+    keepPoints(part, vec2u(left.x, taken));
+    left = vec2u(left.x + taken, left.y - taken);
+  }
 }
 
 /**
@@ -232,17 +253,11 @@ fn reservePoints(trial: u32, cluster: u32, size: u32) -> u32 {
  * parts. That holds until it is cut again, when its parts' children bring all of theirs.
  */
 fn keepHulls(group: u32) {
-  let total = uniformU32(2u * attemptCount_get(0u));
-  for (var trial = group; trial < total; trial += groupCount()) {
-    if (uniformBool(bids_won(trial / 2u) == 0u)) { continue; }
+  for (var trial = group; trial < 2u * attemptCount_get(0u); trial += groupCount()) {
+    if (bids_won(trial / 2u) == 0u) { continue; }
     let cluster = moves_clusters(attempts_row(trial / 2u))[1u + trial % 2u];
     let hull = hullMeshes_get(trial);
-    var reserved = 0u;
-    if (lane == 0u) { reserved = reservePoints(trial, cluster, hull.y); }
-    let offset = uniformU32(reserved);
-    for (var i = lane; i < hull.y && offset != HEAP_FAILED; i += LANES) {
-      storePositions_set(offset + i, hullPositions_get(hull.x + i));
-    }
+    keepSidePoints(trial, cluster);
     for (var axis = lane; axis < SIZE_EXTENT_AXES; axis += LANES) {
       var extent = vec2f(-FLOAT_MAX);
       for (var i = 0u; i < hull.y; i++) {

@@ -34,6 +34,21 @@ fn scaledNormal(corners: mat3x3f) -> vec3f {
   return cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
 
+/** A part's block has a row for each triangle, and so about twice the vertex rows that it needs. */
+fn spareRows(part: u32) -> u32 {
+  let mesh = partMeshes_get(part);
+  return max(mesh.y, mesh.w) - mesh.y;
+}
+
+/** Makes a run of hull vertices a part's points, in its spare rows. All lanes share the work. */
+fn keepPoints(part: u32, run: vec2u) {
+  let offset = partMeshes_get(part).x + partMeshes_get(part).y;
+  if (lane == 0u) { parts_points_set(part, vec2u(offset, run.y)); }
+  for (var i = lane; i < run.y; i += LANES) {
+    storePositions_set(offset + i, hullPositions_get(run.x + i));
+  }
+}
+
 fn setJobCount(jobs: u32) {
   jobCount_set(0u, jobs);
   halfCount_set(0u, 2u * jobs);

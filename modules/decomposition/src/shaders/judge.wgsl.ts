@@ -31,54 +31,45 @@ fn chooseStrategy(part: Part, isFar: bool) -> u32 {
   return select(STRATEGY_SEARCH, STRATEGY_FOCUS, focus);
 }
 
-fn listJob(job: u32, part: u32, strategy: u32, worst: HausdorffResult) {
-  jobs_set(job, Job(part, parts_mesh(part), strategy, worst.point, worst.point - worst.nearest, 0.0,
-    vec2u(), 0u, 0u, 0u));
-  jobMeshes_set(job, partMeshes_get(part));
-}
-
-/** One lane's work. Returns where to store the hull's vertices, if they are worth keeping. */
-fn recordVerdict(fresh: u32, job: u32) -> u32 {
+/** One lane's work. */
+fn recordVerdict(fresh: u32, job: u32) {
   let index = freshPart(fresh);
-  var part = parts_get(index);
-  if (params.unjudged != 0u) {
-    if (needsCut(fresh) != 0u) { listJob(job, index, STRATEGY_SEARCH, HausdorffResult()); }
-    return HEAP_FAILED;
-  }
-  let hull = hullResults_get(fresh);
-  let concavity = freshConcavity(fresh);
-  // Far past the threshold the distance has no upper bound, and the lower one has to do.
-  let estimate = max(distances_distance(fresh), volumeConcavity(hull, part.volume));
-  let stalled = estimate > 0.9 * part.estimate && hull.area > 0.85 * part.hullArea;
-  part.stalls = select(0u, part.stalls + 1u, stalled);
-  part.concavity = concavity;
-  part.estimate = estimate;
-  part.hullArea = hull.area;
-  part.hullVolume = hull.volume;
+  let isCut = needsCut(fresh) != 0u;
+  var strategy = STRATEGY_SEARCH;
+  var worst = HausdorffResult();
+  if (params.unjudged == 0u) {
+    var part = parts_get(index);
+    let hull = hullResults_get(fresh);
+    worst = distances_get(fresh);
+    // Far past the threshold the distance has no upper bound, and the lower one has to do.
+    let estimate = max(worst.distance, volumeConcavity(hull, part.volume));
+    let stalled = estimate > 0.9 * part.estimate && hull.area > 0.85 * part.hullArea;
+    part.stalls = select(0u, part.stalls + 1u, stalled);
+    part.hullVolume = hull.volume;
+    strategy = chooseStrategy(part, worst.distance > thresholds_get(fresh));
 
-  var offset = HEAP_FAILED;
-  if (needsCut(fresh) != 0u) {
-    let worst = distances_get(fresh);
-    listJob(job, index, chooseStrategy(part, worst.distance > thresholds_get(fresh)), worst);
-    needs_rounds_max(0u, params.round + 1u);
-    if (params.round == params.rounds) { statuses_or(part.mesh, STATUS_OUT_OF_ROUNDS); }
-  } else if (hull.status < HULL_EMPTY) {
-    if (isTooConcave(fresh)) { statuses_or(part.mesh, STATUS_CAPPED); }
-    offset = heapAllocate(hullMeshes_get(fresh).y);
-    if (offset != HEAP_FAILED) { part.points = vec2u(offset, hullMeshes_get(fresh).y); }
+    let concavity = freshConcavity(fresh);
+    var status = select(0u, STATUS_CAPPED, concavity > thresholds_get(fresh));
+    if (isCut) {
+      needs_rounds_max(0u, params.round + 1u);
+      status = select(0u, STATUS_OUT_OF_ROUNDS, params.round == params.rounds);
+    } else if (hull.status >= HULL_EMPTY) {
+      status = part.isLeaf * STATUS_OUT_OF_MEMORY;
+      needWork(0u, part.isLeaf * (storeTriangles_length() + 1u));
+    }
+    statuses_or(part.mesh, status);
+    // Field by field, because other workgroups are reading the volume.
+    parts_stalls_set(index, part.stalls);
+    parts_concavity_set(index, concavity);
+    parts_estimate_set(index, estimate);
+    parts_hullArea_set(index, hull.area);
+    parts_hullVolume_set(index, hull.volume);
   }
-  if (part.isLeaf != 0u && offset == HEAP_FAILED && needsCut(fresh) == 0u) {
-    runOutOfMemory(part.mesh);
-    needWork(0u, storeTriangles_length() + 1u);
+  if (isCut) {
+    jobs_set(job, Job(index, parts_mesh(index), strategy, worst.point, worst.point - worst.nearest,
+      0.0, vec2u(), 0u, 0u, 0u));
+    jobMeshes_set(job, partMeshes_get(index));
   }
-  // Field by field, because other workgroups are reading the volume.
-  parts_stalls_set(index, part.stalls);
-  parts_concavity_set(index, part.concavity);
-  parts_estimate_set(index, part.estimate);
-  parts_hullArea_set(index, part.hullArea);
-  parts_hullVolume_set(index, part.hullVolume);
-  parts_points_set(index, part.points);
-  return offset;
 }
 
 fn judge(group: u32) {
@@ -95,12 +86,10 @@ fn judge(group: u32) {
       }
       break;
     }
-    var reserved = 0u;
-    if (lane == 0u) { reserved = recordVerdict(fresh, job); }
-    let offset = uniformU32(reserved);
+    if (lane == 0u) { recordVerdict(fresh, job); }
     let hull = hullMeshes_get(fresh);
-    for (var i = lane; i < hull.y && offset != HEAP_FAILED; i += LANES) {
-      storePositions_set(offset + i, hullPositions_get(hull.x + i));
+    if (params.unjudged == 0u && hull.y > 0u && hull.y <= spareRows(freshPart(fresh))) {
+      keepPoints(freshPart(fresh), hull.xy);
     }
   }
 }

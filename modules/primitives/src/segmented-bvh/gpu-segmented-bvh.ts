@@ -128,7 +128,8 @@ export class GPUSegmentedBVH {
 
     let order: GraphDataView<'uint32'> | undefined;
     if (sorts) {
-      const scratch = borrowScratch(graph, 'segmented-bvh', {
+      // The sort does not borrow this pool.
+      const scratch = borrowScratch(graph, 'counters', {
         sliceBounds: ['float32x3', 2 * Math.max(groups, this.#rows)],
         sortSegments: ['uint32x2', this.#rows],
         keys: ['uint32', leafIds.length],

@@ -91,18 +91,17 @@ export class GPUTriangleBVH {
     const {id} = this;
     const {positions, triangles, meshes, tags, count, tree, statuses} = this.props;
     const {boxes, corners} = getTreeViews(tree);
-    // The hierarchy's own use of this pool is over before it writes a node.
-    const {nodeMinima, nodeMaxima} = borrowScratch(graph, 'work', {
+    // The hierarchy's sort takes less of this pool than the nodes, and ends before one is written.
+    const scratch = borrowScratch(graph, 'work', {
       nodeMinima: ['float32x3', 2 * triangles.length],
-      nodeMaxima: ['float32x3', 2 * triangles.length]
-    });
-    const {segments, minima, maxima, owners, leafIds} = borrowScratch(graph, 'outer', {
+      nodeMaxima: ['float32x3', 2 * triangles.length],
       segments: [BVHSegment, meshes.length],
       minima: ['float32x3', triangles.length],
       maxima: ['float32x3', triangles.length],
       owners: ['uint32', triangles.length],
       leafIds: ['uint32', triangles.length]
     });
+    const {nodeMinima, nodeMaxima, segments, minima, maxima, owners, leafIds} = scratch;
     const pass = {operation: 'GPUTriangleBVH', program};
     const views = {positions, triangles, meshes, count, owners, boxes};
 
