@@ -31,7 +31,8 @@ export type RowTypes = Record<string, RowType>;
  *   that buffer atomic in that shader, so keep counters apart from bulk data. `_swapIf` returns
  *   whether it stored, and may fail spuriously; the rest return the old value.
  *
- * Parameters are `params.name`. Accessors do not check bounds.
+ * Parameters are `params.name`. Accessors do not check bounds. A `for` loop's stride must not
+ * change while it runs.
  */
 export type Program<V extends RowTypes = RowTypes, P extends Fields = Fields> = {
   readonly name: string;

@@ -1,5 +1,6 @@
 import {Access, type Accessor, getAccessors} from './accessors.js';
 import {LANE_SOURCE} from './lanes.wgsl.js';
+import {boundLoops, findEnd} from './loops.js';
 import type {Profile} from './profile.js';
 import type {Program} from './program.js';
 import {defineStruct, type Fields, type Struct} from './struct.js';
@@ -27,16 +28,11 @@ function splitDeclarations(source: string): Map<string, string> {
   const declarations = new Map<string, string>();
   const head = /\b(?:fn|struct|alias|const|var)\b(?:<\w+>)?\s*(\w+)/g;
   for (let match = head.exec(code); match; match = head.exec(code)) {
-    let end = match.index;
-    for (let depth = 0; end < code.length; ) {
-      const letter = code[end++];
-      depth += Number(letter === '{') - Number(letter === '}');
-      if (depth === 0 && (letter === '}' || letter === ';')) break;
-    }
+    const end = findEnd(code, match.index);
     if (declarations.has(match[1])) throw new Error(`WGSL's ${match[1]} is defined twice`);
     // Dawn on lavapipe zeroes a variable with no initialiser only on a loop's first pass.
     const text = code.slice(match.index, end).replace(/\bvar (\w+):([^=;]+);/g, 'var $1 = $2();');
-    declarations.set(match[1], text);
+    declarations.set(match[1], boundLoops(text));
     head.lastIndex = end;
   }
   return declarations;

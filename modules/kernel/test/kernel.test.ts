@@ -50,6 +50,18 @@ fn restart(group: u32) {
     first_set(i, sum);
   }
 }
+fn stride(group: u32) {
+  if (lane > 0u) { return; }
+  var sums = vec4u();
+  for (var i = 3u; i < 20u; i += first_length()) {
+    if (i == 7u) { continue; }
+    for (var k = 0u; k < i && k < 5u; k++) { sums.x += i; }
+  }
+  for (var i = -3; i <= 3; i += 2) { sums.y += u32(i * i); }
+  for (var i = 0u; i < 10u; i += 2u) { sums.z += i; i++; }
+  for (var i = NONE; i < NONE - first_length(); i++) { sums.w++; }
+  for (var k = 0u; k < 4u; k++) { first_set(k, sums[k]); }
+}
 fn fill(group: u32) { first_set(lane, lane); second_set(0u, 0u); }
 fn tally(group: u32) { second_add(0u, first_get(lane)); }
 fn publish(group: u32) { summaries_sum_set(0u, second_get(0u) + u32(wides_present())); }`
@@ -117,6 +129,13 @@ describeOnDevices('kernel', context => {
     const views = {values: harness.input('sint32', [2]), first: harness.output('uint32', 3)};
     run(harness, views, [{entry: 'restart', groups: 1}]);
     expect([...(await harness.read(views.first))]).toEqual([2, 2, 2]);
+  });
+
+  test('loops take the turns that their source says', async () => {
+    const harness = new Harness(context.device);
+    const views = {first: harness.output('uint32', 4)};
+    run(harness, views, [{entry: 'stride', groups: 1}]);
+    expect([...(await harness.read(views.first))]).toEqual([9 + 5 * (11 + 15 + 19), 20, 18, 0]);
   });
 
   test('a shader holds only what its entry point reaches', () => {

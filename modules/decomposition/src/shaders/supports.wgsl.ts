@@ -78,8 +78,9 @@ fn searchRow(row: u32, triple: u32, isFirst: bool) {
     let direction = 6u * triple + k;
     if (direction >= DIRECTIONS) { break; }
     var word = NO_SUPPORT;
+    let axis = axes[k / 2u] * select(1.0, -1.0, k % 2u == 1u);
     if (head != 0u) { word = listedPoint(select(most, least, k % 2u == 1u)[k / 2u]); }
-    if (!isFirst) { word = farther(supportDirection(direction), word, supportAt(row, direction)); }
+    if (!isFirst) { word = farther(axis, word, supportAt(row, direction)); }
     setSupport(row, direction, word);
   }
 }

@@ -1,0 +1,34 @@
+/** `for (var i = start; condition; i++)`, or `i += stride`. */
+const LOOP = /\bfor\s*\(var (\w+)\s*=([^;]+);([^;]+);\s*\1\s*(?:\+\+|\+=([^{]+))\s*\)\s*\{/g;
+const PLAIN_BOUND = /^\s*\w+\s*<\s*\w+\s*$/;
+/** An abstract integer, and so right for either kind of counter. No view has so many rows. */
+const MOST = '0x7fffffff';
+
+/** The index after the `}` or `;` that ends the statement at `start`. */
+export function findEnd(code: string, start: number): number {
+  let end = start;
+  for (let depth = 0; end < code.length; ) {
+    const letter = code[end++];
+    depth += Number(letter === '{') - Number(letter === '}');
+    if (depth === 0 && (letter === '}' || letter === ';')) break;
+  }
+  return end;
+}
+
+/**
+ * Dawn gives a 64-bit counter to each loop that it cannot see to end, which is slow to compile and
+ * to run. This rewrites the usual loops to count by one up to a constant. A stride is read once.
+ */
+export function boundLoops(code: string): string {
+  return code.replace(LOOP, (head, name, start, condition, stride, at: number) => {
+    const body = code.slice(at + head.length, findEnd(code, at + head.length - 1));
+    const isAssigned = new RegExp(`\\b${name}\\s*(\\+\\+|--|[-+*]?=[^=])`).test(body);
+    if (isAssigned || (!stride && PLAIN_BOUND.test(condition))) return head;
+    const check = `if (!(${condition})) { break; }`;
+    if (!stride) return `for (var ${name} = ${start}; ${name} < ${MOST}; ${name}++) { ${check}`;
+    const [first, step, turn] = ['first', 'step', 'turn'].map(word => `${word}_${at}`);
+    return `let ${first} = ${start}; let ${step} = ${stride};
+      for (var ${turn} = ${first} * 0; ${turn} < ${MOST}; ${turn}++) {
+      let ${name} = ${first} + ${turn} * ${step}; ${check}`;
+  });
+}
