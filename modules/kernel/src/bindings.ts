@@ -40,14 +40,12 @@ export function planBindings(
 ): BindingPlan {
   const plan: BindingPlan = {bindings: [], bindingOf: new Map(), placement: {}};
   const byteOffsets = new Map<string, number>();
-  for (const [name, type] of Object.entries(program.views)) {
-    const view = views[name];
+  for (let [name, access] of kernel.accesses) {
+    const [view, type] = [views[name], program.views[name]];
     if (!view) continue;
     const byteLength = isTable(view) ? view.byteLength : view.length * view.rowByteLength;
     plan.placement[`${name}Length`] = Math.floor(byteLength / 4 / getRowWords(type));
-    let access = kernel.accesses.get(name) ?? Access.none;
-    // A view that the kernel never asks about must not make another pipeline.
-    if (`${name}Length` in kernel.params.fields) plan.bindingOf.set(name, 0);
+    plan.bindingOf.set(name, 0);
     if (access === Access.none) continue;
 
     const byteOffset = isTable(view) ? (tableOffsets.get(view) ?? 0) : view.byteOffset;

@@ -8,7 +8,7 @@ import {defineStruct, type Fields, type Struct} from './struct.js';
 /** One entry point of a program with everything that it reaches. */
 export type Kernel = {
   readonly label: string;
-  /** The strongest access to each view that the entry point touches. */
+  /** The strongest access to each view that it asks about: `none` if only for the length. */
   readonly accesses: ReadonlyMap<string, number>;
   /** Layout of the uniform buffer. */
   readonly params: Struct;
@@ -76,22 +76,29 @@ function parse(program: Program) {
   return {
     declarations: splitDeclarations([...source, program.source].join('\n')),
     accessors: new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)])),
+    mentions: new Map<string, string[]>(),
     kernels: new Map<string, Kernel>()
   };
 }
 
 type Parsed = ReturnType<typeof parse>;
 
+function listMentions({declarations, accessors}: Parsed, name: string): string[] {
+  const text = declarations.get(name) ?? accessors.get(name)?.define(undefined) ?? '';
+  // A local may have a function's name.
+  return [...text.matchAll(MENTION)]
+    .filter(([, used, call]) => call || !declarations.get(used)?.startsWith('fn'))
+    .map(([, used]) => used);
+}
+
 /** Every name that some names lead to. The less text a shader has, the sooner it compiles. */
-function reach({declarations, accessors}: Parsed, names: string[]): Set<string> {
+function reach(parsed: Parsed, names: string[]): Set<string> {
   // A Set's iterator visits what is added while it runs.
   const reached = new Set(names);
   for (const name of reached) {
-    const text = declarations.get(name) ?? accessors.get(name)?.define(undefined) ?? '';
-    for (const [, used, call] of text.matchAll(MENTION)) {
-      // A local may have a function's name.
-      if (call || !declarations.get(used)?.startsWith('fn')) reached.add(used);
-    }
+    const mentions = parsed.mentions.get(name) ?? listMentions(parsed, name);
+    parsed.mentions.set(name, mentions);
+    for (const used of mentions) reached.add(used);
   }
   return reached;
 }
@@ -108,15 +115,13 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
     return accessor ? [accessor] : [];
   });
   const accesses = new Map<string, number>();
-  for (const {view, access} of called) {
-    accesses.set(view, Math.max(access, accesses.get(view) ?? Access.none));
-  }
   const fields: Fields = {groups: 'u32', ...program.params};
   for (const [view] of views) {
-    if (accesses.has(view)) fields[`${view}Base`] = 'u32';
-    if (reached.has(`${view}_length`) || reached.has(`${view}_present`)) {
-      fields[`${view}Length`] = 'u32';
-    }
+    const uses = called.filter(accessor => accessor.view === view).map(({access}) => access);
+    const isMeasured = reached.has(`${view}_length`) || reached.has(`${view}_present`);
+    if (uses.length) fields[`${view}Base`] = 'u32';
+    if (isMeasured) fields[`${view}Length`] = 'u32';
+    if (uses.length || isMeasured) accesses.set(view, Math.max(Access.none, ...uses));
   }
   const params = defineStruct('Params', fields);
 

@@ -63,8 +63,10 @@ export function defineStruct<const F extends Fields>(name: string, fields: F): S
       const arrays = getWordArrays(new Uint32Array(rows.length * words));
       rows.forEach((row, index) => {
         for (const [field, type] of Object.entries(fields)) {
-          const values = [row[field] ?? 0].flat() as number[];
-          arrays[getScalarType(type)].set(values, index * words + offsets[field]);
+          const value = (row[field] ?? 0) as number | number[];
+          const [array, at] = [arrays[getScalarType(type)], index * words + offsets[field]];
+          if (typeof value === 'number') array[at] = value;
+          else array.set(value, at);
         }
       });
       return arrays.u32;
