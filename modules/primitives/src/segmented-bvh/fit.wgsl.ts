@@ -65,9 +65,11 @@ fn fit(group: u32) {
       if (width >= LANES) { storageBarrier(); }
       workgroupBarrier();
     }
-    // The levels that are left have no leaves. Each waits for the last, so they do nothing else.
-    for (; width > 0u; width /= 2u) {
-      if (lane < width) { setLaneBox(width + lane, uniteKept(width + lane)); }
+    // The levels that are left have no leaves. Each step waits for the last, so it fits two.
+    for (; width > 0u; width /= 4u) {
+      let place = max(width / 2u, 1u) + lane;
+      let pairs = select(vec2u(place), 2u * place + vec2u(0u, 1u), place < width);
+      if (place < 2u * width) { setLaneBox(place, unite(uniteKept(pairs.x), uniteKept(pairs.y))); }
       workgroupBarrier();
     }
     let node = ((root - 1u) << firstLeadingBit(lane)) + lane;
