@@ -27,20 +27,29 @@ function numberDirection(axes: Point[], face: Point[], weights: number[]): numbe
   return 2 * known + Number(dot(axes[known], direction) < 0);
 }
 
-function createIcosphere(frequency: number): {axes: Float32Array; triangles: Uint32Array} {
+/** The weights of a face's corners at those of its four quarters. */
+const QUARTERS = [
+  [2, 0, 0, 1, 1, 0, 1, 0, 1],
+  [1, 1, 0, 0, 2, 0, 0, 1, 1],
+  [1, 0, 1, 0, 1, 1, 0, 0, 2],
+  [1, 1, 0, 0, 1, 1, 1, 0, 1]
+];
+
+function createIcosphere(): {axes: Float32Array; patches: Uint32Array} {
   const axes: Point[] = [];
-  const triangles: number[] = [];
-  for (const face of FACES) {
-    const at = (u: number, v: number): number =>
-      numberDirection(axes, face, [frequency - u - v, u, v]);
-    for (let u = 0; u < frequency; u++) {
-      for (let v = 0; u + v < frequency; v++) {
-        triangles.push(at(u, v), at(u + 1, v), at(u, v + 1));
-        if (u + v + 1 < frequency) triangles.push(at(u + 1, v), at(u + 1, v + 1), at(u, v + 1));
-      }
-    }
-  }
-  return {axes: new Float32Array(axes.flat()), triangles: new Uint32Array(triangles)};
+  const patches = FACES.flatMap(face =>
+    QUARTERS.flatMap(quarter =>
+      [0, 1].flatMap(step =>
+        [0, 1, 2].map(k => {
+          const weights = [0, 1, 2].map(
+            i => quarter[3 * k + i] + quarter[3 * ((k + step) % 3) + i]
+          );
+          return numberDirection(axes, face, weights);
+        })
+      )
+    )
+  );
+  return {axes: new Float32Array(axes.flat()), patches: new Uint32Array(patches)};
 }
 
 function createSymmetryAxes(): Float32Array {
@@ -53,8 +62,11 @@ function createSymmetryAxes(): Float32Array {
   return new Float32Array(axes.flat());
 }
 
-/** 81 axes, and 320 triangles over their 162 directions. */
-export const SUPPORT_SPHERE = createIcosphere(4);
+/**
+ * 81 axes, and 80 patches of four triangles over their 162 directions. A patch is its three
+ * corners, and then the middle of the edge from each to the next.
+ */
+export const SUPPORT_SPHERE = createIcosphere();
 
 /** The 31 axes through an icosahedron's corners, edges and faces. */
 export const EXTENT_AXES = createSymmetryAxes();

@@ -55,7 +55,7 @@ export const PROGRAM = defineProgram({
     boundPoints: BoundPoint,
     neededBoundPoints: 'uint32',
     sphereAxes: 'float32x3',
-    sphereTriangles: 'uint32x3',
+    spherePatches: 'uint32x3',
     extentAxes: 'float32x3'
   },
   params: {

@@ -34,7 +34,7 @@ const wide = (entry: string): Step<never> => ({entry, lanes: 1024});
 type Params = {[Name in keyof typeof PROGRAM.params]: number};
 type Overrides = Record<string, GraphDataView | Float32Array | Uint32Array | undefined>;
 
-const SPHERE = {sphereAxes: SUPPORT_SPHERE.axes, sphereTriangles: SUPPORT_SPHERE.triangles};
+const SPHERE = {sphereAxes: SUPPORT_SPHERE.axes, spherePatches: SUPPORT_SPHERE.patches};
 const EXTENTS = {extentAxes: EXTENT_AXES};
 
 /** Records the decomposition's stages. A node's id is `${id}-${stage}-${round}-…`. */
@@ -169,11 +169,7 @@ export class Stages<Parameters> {
   deliver(): void {
     const views = this.#views;
     this.#steps('deliver-0', ['gatherClusters']);
-    this.#hull('deliver-0-hull', {
-      count: views.clusterCount,
-      cornersOnly: true,
-      outputPlanes: undefined
-    });
+    this.#hull('deliver-0-hull', {count: views.clusterCount, cornersOnly: true});
     const steps = ['sizeDeliveries', single('placeDeliveries'), 'writeDeliveries'];
     this.#steps('deliver-0', steps, {}, this.#shape());
     if (views.hullMasses) {

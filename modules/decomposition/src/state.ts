@@ -183,7 +183,7 @@ export const Sizes = {
   lookAheadGroups: 256,
   /** Attempts that may cut one cluster in a round. More take fewer rounds, and more memory. */
   waves: 2,
-  /** A mesh with more triangles gets one wave, and that cuts few more than the mesh has. */
+  /** A mesh with more triangles gets one wave, which cuts about as many as the mesh has. */
   largeMesh: 200_000,
   neighbours: 6,
   /** Per cluster: two kinds for each pair of neighbours, and one for each neighbour. */

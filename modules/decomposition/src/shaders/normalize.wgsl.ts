@@ -56,7 +56,7 @@ fn findFrame(mesh: u32, refused: bool) -> Frame {
   return Frame(center, unit, (halfHigh - halfLow) / unit,
     2e-5 + 1e-6 * largestOf(abs(center)) / unit,
     clamp(threshold, LEAST_THRESHOLD, DIAGONAL / 1.01), params.seed, NONE,
-    select(NONE, triangles + triangles / 4u, triangles > SIZE_LARGE_MESH));
+    select(NONE, triangles, triangles > SIZE_LARGE_MESH));
 }
 
 fn normalizeMeshes(group: u32) {

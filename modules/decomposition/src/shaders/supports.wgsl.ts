@@ -56,11 +56,14 @@ fn listedPoint(key: f32) -> u32 {
   return atomicLoad(&pool[2u * ((bitcast<u32>(key) & PLACE_MASK) - 1u)]);
 }
 
-fn searchRow(row: u32, triple: u32, isFirst: bool) {
+fn tripleAxes(triple: u32) -> mat3x3f {
+  return mat3x3f(supportAxis(3u * triple), supportAxis(3u * triple + 1u),
+    supportAxis(3u * triple + 2u));
+}
+
+fn searchRow(row: u32, triple: u32, axes: mat3x3f, isFirst: bool) {
   let head = atomicLoad(&rowHeads[row]);
   if (head == 0u && !isFirst) { return; }
-  let axes = mat3x3f(supportAxis(3u * triple), supportAxis(3u * triple + 1u),
-    supportAxis(3u * triple + 2u));
   // Centred, for the bits that the place takes. The half keeps a key from being subnormal.
   let centre = vec3f(1024.0, 1024.0, 512.0) * axes + 0.5;
   var most = vec3f(-FLOAT_MAX);
@@ -89,10 +92,11 @@ fn searchRow(row: u32, triple: u32, isFirst: bool) {
 fn searchRows(rows: u32, isFirst: bool) {
   workgroupBarrier();
   if (IS_SOFTWARE) {
-    for (var row = 0u; row < rows; row++) { searchRow(row, lane, isFirst); }
+    let axes = tripleAxes(lane);
+    for (var row = 0u; row < rows; row++) { searchRow(row, lane, axes, isFirst); }
   } else {
     for (var task = lane; task < rows * TRIPLES; task += LANES) {
-      searchRow(task / TRIPLES, task % TRIPLES, isFirst);
+      searchRow(task / TRIPLES, task % TRIPLES, tripleAxes(task % TRIPLES), isFirst);
     }
   }
   groupSync();

@@ -147,6 +147,16 @@ fn combineSupports(hasAdded: bool) {
   }
 }
 
+fn supportsAt(row: u32, directions: vec3u) -> mat3x3f {
+  return mat3x3f(unpackPoint(supportAt(row, directions.x)),
+    unpackPoint(supportAt(row, directions.y)), unpackPoint(supportAt(row, directions.z)));
+}
+
+fn measureFacet(corners: mat3x3f, faceAreas: vec3f) -> vec2i {
+  let normal = scaledNormal(corners);
+  return vec2i(FIXED_ONE * vec2f(dot(normal, corners[0]) / 6.0, length(normal * faceAreas) / 8.0));
+}
+
 /** Each row's volume in the unit cube, and its area up to a factor that all rows share. */
 fn measureRows(sides: vec3f) {
   let faceAreas = normalize(sides.yzx * sides.zxy);
@@ -155,13 +165,14 @@ fn measureRows(sides: vec3f) {
   for (var task = lane; task < rows * slices; task += LANES) {
     let row = task % rows;
     var sums = vec2i();
-    for (var i = select(task / rows, 0u, IS_SOFTWARE); i < sphereTriangles_length(); i += slices) {
-      let directions = sphereTriangles_get(i);
-      let corners = mat3x3f(unpackPoint(supportAt(row, directions.x)),
-        unpackPoint(supportAt(row, directions.y)), unpackPoint(supportAt(row, directions.z)));
-      let normal = scaledNormal(corners);
-      sums +=
-        vec2i(FIXED_ONE * vec2f(dot(normal, corners[0]) / 6.0, length(normal * faceAreas) / 8.0));
+    let first = select(task / rows, 0u, IS_SOFTWARE);
+    for (var i = first; i < spherePatches_length() / 2u; i += slices) {
+      let ends = supportsAt(row, spherePatches_get(2u * i));
+      let middles = supportsAt(row, spherePatches_get(2u * i + 1u));
+      sums += measureFacet(middles, faceAreas) +
+        measureFacet(mat3x3f(ends[0], middles[0], middles[2]), faceAreas) +
+        measureFacet(mat3x3f(middles[0], ends[1], middles[1]), faceAreas) +
+        measureFacet(mat3x3f(middles[2], middles[1], ends[2]), faceAreas);
     }
     atomicAdd(&rowMeasures[row][0], sums.x);
     atomicAdd(&rowMeasures[row][1], sums.y);

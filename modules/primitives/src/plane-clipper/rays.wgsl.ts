@@ -140,7 +140,8 @@ fn offerBlocker(ray: Ray, corner: u32, edge: Edge) {
   if (exitCorner == NONE || orient(edge.start, edge.end) <= 0.0) { return; }
   let exit = getEdge(ray, exitCorner);
   let along = exit.end - exit.start;
-  for (var hand = RIGHT; hand <= LEFT; hand += 2) {
+  for (var turn = 0u; turn < rolled(2u); turn++) {
+    let hand = select(RIGHT, LEFT, turn == 1u);
     let tip = select(edge.end, edge.start, hand == LEFT);
     let limit = select(exit.start, exit.end, hand == LEFT);
     let within = f32(hand) * orient(tip, limit);
