@@ -40,6 +40,7 @@ import {WORKSPACE_ROWS} from './workspace.js';
 /** The steps between the primitives. Each binds only the views that it reaches. */
 export const PROGRAM = defineProgram({
   name: 'decomposition',
+  boundsLoops: true,
   views: {
     ...WORKSPACE_ROWS,
     positions: 'float32x3',

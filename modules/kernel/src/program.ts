@@ -31,20 +31,27 @@ export type RowTypes = Record<string, RowType>;
  *   that buffer atomic in that shader, so keep counters apart from bulk data. `_swapIf` returns
  *   whether it stored, and may fail spuriously; the rest return the old value.
  *
- * Parameters are `params.name`. Accessors do not check bounds. A `for` loop's stride must not
- * change while it runs.
+ * Parameters are `params.name`. Accessors do not check bounds.
  */
 export type Program<V extends RowTypes = RowTypes, P extends Fields = Fields> = {
   readonly name: string;
   readonly views: V;
   readonly params: P;
   readonly source: string;
+  /** Applies `boundLoops`. Measure it: it speeds the decomposition, yet may slow a tight loop. */
+  readonly boundsLoops?: boolean;
 };
 
 export function defineProgram<
   const V extends RowTypes,
   const P extends Record<string, 'u32' | 'f32'> = Record<never, never>
->(props: {name: string; views: V; params?: P; source: string}): Program<V, P> {
+>(props: {
+  name: string;
+  views: V;
+  params?: P;
+  source: string;
+  boundsLoops?: boolean;
+}): Program<V, P> {
   return {params: {} as P, ...props};
 }
 

@@ -23,7 +23,7 @@ export type Kernel = {
 const MENTION = /(?<![.\w])([A-Za-z_]\w*)\s*(\(?)/g;
 
 /** Splits WGSL into its declarations, by name. */
-function splitDeclarations(source: string): Map<string, string> {
+function splitDeclarations(source: string, boundsLoops?: boolean): Map<string, string> {
   const code = source.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, '');
   const declarations = new Map<string, string>();
   const head = /\b(?:fn|struct|alias|const|var)\b(?:<\w+>)?\s*(\w+)/g;
@@ -32,7 +32,7 @@ function splitDeclarations(source: string): Map<string, string> {
     if (declarations.has(match[1])) throw new Error(`WGSL's ${match[1]} is defined twice`);
     // Dawn on lavapipe zeroes a variable with no initialiser only on a loop's first pass.
     const text = code.slice(match.index, end).replace(/\bvar (\w+):([^=;]+);/g, 'var $1 = $2();');
-    declarations.set(match[1], boundLoops(text));
+    declarations.set(match[1], boundsLoops ? boundLoops(text) : text);
     head.lastIndex = end;
   }
   return declarations;
@@ -74,7 +74,7 @@ function parse(program: Program) {
   const structs = new Set(views.flatMap(([, type]) => (typeof type === 'string' ? [] : [type])));
   const source = [LANE_SOURCE, ...[...structs].map(declareStruct), getViewFunctions(program)];
   return {
-    declarations: splitDeclarations([...source, program.source].join('\n')),
+    declarations: splitDeclarations([...source, program.source].join('\n'), program.boundsLoops),
     accessors: new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)])),
     mentions: new Map<string, string[]>(),
     kernels: new Map<string, Kernel>()

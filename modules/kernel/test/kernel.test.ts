@@ -20,6 +20,7 @@ const Summary = defineStruct('Summary', {sum: 'u32', least: 'f32', best: 'u32', 
 
 const program = defineProgram({
   name: 'test',
+  boundsLoops: true,
   views: {
     values: 'sint32',
     first: 'uint32',

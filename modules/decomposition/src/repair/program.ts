@@ -31,6 +31,7 @@ import {WELD} from './weld.wgsl.js';
 
 export const REPAIR = defineProgram({
   name: 'repair',
+  boundsLoops: true,
   views: {
     positions: 'float32x3',
     triangles: 'uint32x3',

@@ -31,6 +31,7 @@ export function nameSide<Views extends object>(
 
 export const program = defineProgram({
   name: 'hausdorff',
+  boundsLoops: true,
   views: {
     ...nameSide('first', SIDE_VIEWS),
     ...nameSide('second', SIDE_VIEWS),

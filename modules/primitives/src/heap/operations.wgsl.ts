@@ -26,6 +26,7 @@ fn free(group: u32) {
 
 export const HEAP_OPERATIONS = defineProgram({
   name: 'heap',
+  boundsLoops: true,
   views: {heap: 'uint32', sizes: 'uint32', offsets: 'uint32', count: 'uint32'},
   params: {capacity: 'u32', runRows: 'u32', reset: 'u32'},
   source: HEAP_SOURCE + COLLECT_SOURCE + BATCH_SOURCE

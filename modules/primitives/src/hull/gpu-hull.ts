@@ -56,6 +56,7 @@ export type GPUHullProps = {
 
 const program = defineProgram({
   name: 'hull',
+  boundsLoops: true,
   views: {
     positions: 'float32x3',
     clouds: 'uint32x2',

@@ -35,6 +35,7 @@ export type GPUMassPropertiesProps = {
 
 const program = defineProgram({
   name: 'mass-properties',
+  boundsLoops: true,
   views: {
     positions: 'float32x3',
     triangles: 'uint32x3',

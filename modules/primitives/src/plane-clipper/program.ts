@@ -28,6 +28,7 @@ import {TRIANGULATE} from './triangulate.wgsl.js';
 
 export const PLANE_CLIPPER = defineProgram({
   name: 'plane-clipper',
+  boundsLoops: true,
   views: {
     positions: 'float32x3',
     triangles: 'uint32x3',

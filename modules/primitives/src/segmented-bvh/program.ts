@@ -8,6 +8,7 @@ function defineForDimension(dimension: 2 | 3) {
   const point = `float32x${dimension}` as const;
   return defineProgram({
     name: `segmented-bvh-${dimension}d`,
+    boundsLoops: true,
     views: {
       segments: BVHSegment,
       count: 'uint32',

@@ -32,6 +32,7 @@ export type GPUTriangleBVHProps = {
 
 const program = defineProgram({
   name: 'triangle-bvh',
+  boundsLoops: true,
   views: {
     positions: 'float32x3',
     triangles: 'uint32x3',

@@ -149,6 +149,7 @@ fn label(group: u32) {
 
 export const UNION_FIND = defineProgram({
   name: 'union-find',
+  boundsLoops: true,
   views: {
     // Addressed by word, so that edges and triangles share their pipelines.
     links: 'uint32',

@@ -21,7 +21,7 @@ fn runItem(place: u32, inTile: bool) -> vec2u {
 fn findSplit(begin: u32, middle: u32, end: u32, place: u32, inTile: bool) -> u32 {
   var low = place - min(place - begin, end - middle);
   var high = min(place, middle);
-  for (var step = 0u; step < rolled(32u); step++) {
+  for (var step = 0u; step < 32u; step++) {
     if (low >= high) { break; }
     let probe = (low + high) / 2u;
     let taken = precedes(runItem(probe, inTile), runItem(middle + place - probe - 1u, inTile));
