@@ -21,7 +21,7 @@ function cast(type: FieldType, target: string, value: string): string {
 
 function listWords({array}: NonNullable<Storage>, type: FieldType, offset: number): string[] {
   return Array.from({length: FIELD_WORDS[type]}, (_, index) =>
-    offset + index ? `${array}[at + ${offset + index}u]` : `${array}[at]`
+    offset + index ? `${array}[at+${offset + index}u]` : `${array}[at]`
   );
 }
 
@@ -53,7 +53,7 @@ export function getAccessors(view: string, rowType: RowType): Map<string, Access
   const accessors = new Map<string, Accessor>();
   // `nonUniform` makes every load non-uniform to the compiler, as it is when the buffer is
   // writable, so a shader that compiles for one packing of its views compiles for all.
-  const address = `let at = params.${view}Base + row * ${getRowWords(rowType)}u + nonUniform;`;
+  const address = `let at=params.${view}Base+row*${getRowWords(rowType)}u+nonUniform;`;
 
   function add(
     name: string,
@@ -76,7 +76,7 @@ export function getAccessors(view: string, rowType: RowType): Map<string, Access
       store(storage, type, offset, 'value')
     );
     if (type !== 'u32') return;
-    const pointer = (array: string): string => `&${array}[at + ${offset}u]`;
+    const pointer = (array: string): string => `&${array}[at+${offset}u]`;
     for (const operation of ATOMICS) {
       add(
         `${prefix}_${operation.toLowerCase()}`,

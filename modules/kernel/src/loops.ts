@@ -24,11 +24,12 @@ export function boundLoops(code: string): string {
     const body = code.slice(at + head.length, findEnd(code, at + head.length - 1));
     const isAssigned = new RegExp(`\\b${name}\\s*(\\+\\+|--|[-+*]?=[^=])`).test(body);
     if (isAssigned || (!stride && PLAIN_BOUND.test(condition))) return head;
-    const check = `if (!(${condition})) { break; }`;
-    if (!stride) return `for (var ${name} = ${start}; ${name} < ${MOST}; ${name}++) { ${check}`;
-    const [first, step, turn] = ['first', 'step', 'turn'].map(word => `${word}_${at}`);
-    return `let ${first} = ${start}; let ${step} = ${stride};
-      for (var ${turn} = ${first} * 0; ${turn} < ${MOST}; ${turn}++) {
-      let ${name} = ${first} + ${turn} * ${step}; ${check}`;
+    const count = (counter: string, from: string): string =>
+      `for(var ${counter}=${from};${counter}<${MOST};${counter}++){`;
+    const check = `if(!(${condition})){break;}`;
+    if (!stride) return count(name, start) + check;
+    const [first, step, turn] = [...'fst'].map(letter => `${letter}_${at}`);
+    const setUp = `let ${first}=${start};let ${step}=${stride};`;
+    return `${setUp}${count(turn, `${first}*0`)}let ${name}=${first}+${turn}*${step};${check}`;
   });
 }

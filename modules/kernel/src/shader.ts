@@ -29,7 +29,7 @@ function splitDeclarations(source: string, boundsLoops?: boolean): Map<string, s
   const head = /\b(?:fn|struct|alias|const|var)\b(?:<\w+>)?\s*(\w+)/g;
   for (let match = head.exec(code); match; match = head.exec(code)) {
     const end = findEnd(code, match.index);
-    if (declarations.has(match[1])) throw new Error(`WGSL's ${match[1]} is defined twice`);
+    if (declarations.has(match[1])) throw new Error(`${match[1]} is defined twice`);
     // Dawn on lavapipe zeroes a variable with no initialiser only on a loop's first pass.
     const text = code.slice(match.index, end).replace(/\bvar (\w+):([^=;]+);/g, 'var $1 = $2();');
     declarations.set(match[1], boundsLoops ? boundLoops(text) : text);
@@ -48,10 +48,9 @@ function getViewFunctions(program: Program): string {
     const rows = `${view}_length()`;
     const count =
       'count' in program.views
-        ? `select(${rows}, min(count_get(0u), ${rows}), count_present())`
+        ? `select(${rows},min(count_get(0u),${rows}),count_present())`
         : rows;
-    return `fn ${view}_length() -> u32 { return params.${view}Length; }
-      fn ${view}_count() -> u32 { return ${count}; }`;
+    return `fn ${rows}->u32{return params.${view}Length;}fn ${view}_count()->u32{return ${count};}`;
   });
   return functions.join('\n');
 }
@@ -146,7 +145,7 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
       ...bindings,
       ...views
         .filter(([view]) => reached.has(`${view}_present`))
-        .map(([view]) => `fn ${view}_present() -> bool { return ${bindingOf.has(view)}; }`),
+        .map(([view]) => `fn ${view}_present()->bool{return ${bindingOf.has(view)};}`),
       ...called.map(({view, define}) => {
         const binding = bindingOf.get(view);
         if (!binding) return define(undefined);
@@ -157,8 +156,9 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
     ].join('\n');
   }
 
-  if (!declarations.has(entry)) throw new Error(`${program.name} has no function ${entry}`);
-  return {label: `${program.name}-${entry}`, accesses, params, getSource};
+  const label = `${program.name}-${entry}`;
+  if (!declarations.has(entry)) throw new Error(`${label} is not defined`);
+  return {label, accesses, params, getSource};
 }
 
 const programs = new WeakMap<Program, Parsed>();

@@ -192,7 +192,7 @@ export class GPUHausdorff {
       params: {
         firstRows: props.first.triangles.length,
         secondRows: props.second.triangles.length,
-        isFirstGrouped: Number(Boolean(props.first.groups)),
+        grouped: props.first.groups ? 1 : 0,
         slices,
         probing: 0,
         maxSamples: props.maxSamples ?? 2 ** 22,

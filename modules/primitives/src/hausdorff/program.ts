@@ -61,7 +61,8 @@ export const program = defineProgram({
   params: {
     firstRows: 'u32',
     secondRows: 'u32',
-    isFirstGrouped: 'u32',
+    /** Whether the first side is groups. */
+    grouped: 'u32',
     slices: 'u32',
     probing: 'u32',
     maxSamples: 'u32',

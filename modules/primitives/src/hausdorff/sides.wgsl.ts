@@ -23,7 +23,7 @@ struct Tree { side: u32, offset: u32, leaves: u32 }
 /** Triangle offset and count of each piece. */
 var<workgroup> pieces: array<vec2u, 2u * MAX_MEMBERS>;
 
-fn isFirstGrouped() -> bool { return firstMembers_present() && params.isFirstGrouped != 0u; }
+fn isFirstGrouped() -> bool { return firstMembers_present() && params.grouped != 0u; }
 fn hasGroups() -> bool { return isFirstGrouped() || secondMembers_present(); }
 
 /** Whether the second side is hulls. They have no nodes: their patches start as leaves. */
