@@ -72,6 +72,11 @@ function shortenGap(previous: string, {gap, text}: Token): string {
   return /^(\w\w|[-+*/%&|^<>=!]{2})$/.test(previous.slice(-1) + text[0]) ? ' ' : '';
 }
 
+/** Drops the zero on one side of a decimal point. */
+function shortenFloat(text: string): string {
+  return text.replace(/^(\d+\.)0$|^0(\.\d+)$/, '$1$2');
+}
+
 /**
  * Short names for what the sources declare and `outside` never mentions. Only a name with a capital
  * is taken, so none can also stand for a type or a builtin such as `length`.
@@ -113,6 +118,6 @@ export function minifyWGSL(source: string, globals?: ReadonlyMap<string, string>
     if (text === 'fn') shortenLocals(readFunction(tokens, at));
   }
   return tokens
-    .map((token, at) => shortenGap(tokens[at - 1]?.text ?? '', token) + token.text)
+    .map((token, at) => shortenGap(tokens[at - 1]?.text ?? '', token) + shortenFloat(token.text))
     .join('');
 }
