@@ -1,5 +1,6 @@
 // The shaders are fragments that are joined at run time, which no WGSL minifier takes. So this
-// changes only what no other code can see: comments, spaces, and names that only WGSL mentions.
+// changes only what no other code can see: comments, spaces, spare brackets, and names that only WGSL
+// mentions.
 
 /** Stands for an interpolation, which may hold any text. */
 export const HOLE = '\0';
@@ -72,6 +73,18 @@ function shortenGap(previous: string, {gap, text}: Token): string {
   return /^(\w\w|[-+*/%&|^<>=!]{2})$/.test(previous.slice(-1) + text[0]) ? ' ' : '';
 }
 
+/** WGSL needs no brackets around a whole condition. This drops those that open at `start`. */
+function dropBrackets(tokens: Token[], start: number): void {
+  let end = start;
+  for (let depth = 1; depth > 0 && ++end < tokens.length; ) {
+    depth += Number(tokens[end].text === '(') - Number(tokens[end].text === ')');
+  }
+  if (tokens[end + 1]?.text !== '{') return;
+  tokens.splice(end, 1);
+  tokens.splice(start, 1);
+  tokens[start].gap = ' ';
+}
+
 /** Drops the zero on one side of a decimal point. */
 function shortenFloat(text: string): string {
   return text.replace(/^(\d+\.)0$|^0(\.\d+)$/, '$1$2');
@@ -116,6 +129,9 @@ export function minifyWGSL(source: string, globals?: ReadonlyMap<string, string>
   }));
   for (const [at, {text}] of tokens.entries()) {
     if (text === 'fn') shortenLocals(readFunction(tokens, at));
+    if (/^(if|while|switch)$/.test(text) && tokens[at + 1].text === '(') {
+      dropBrackets(tokens, at + 1);
+    }
   }
   return tokens
     .map((token, at) => shortenGap(tokens[at - 1]?.text ?? '', token) + shortenFloat(token.text))

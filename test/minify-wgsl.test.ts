@@ -6,6 +6,11 @@ test.each([
   ['operators that would join', 'x = y - -z / *w & &v > = 1;', 'x=y- -z/ *w& &v> =1;'],
   ['numbers', 'fn f(e: f32, f: f32) { 1e-3 * e + 1.f; }', 'fn f(a:f32,b:f32){1e-3*a+1.f;}'],
   ['zeros by a point', 'x = 10.0 * 0.05 - 0.0 + 0.5e3 + 1.05;', 'x=10.*.05-0.+0.5e3+1.05;'],
+  [
+    'brackets around a condition',
+    'if (a(b)) {} else if (!a) {} while (a) {} if (a) || (b) {}',
+    'if a(b){}else if!a{}while a{}if(a)||(b){}'
+  ],
   ['members', 'fn f(size: S) { size.size + g().size; }', 'fn f(a:S){a.size+g().size;}'],
   ['outer names', 'fn f(x: u32) { a(x, b); }', 'fn f(c:u32){a(c,b);}'],
   [

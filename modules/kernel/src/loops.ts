@@ -2,7 +2,7 @@
 const LOOP = /\bfor\s*\(var (\w+)\s*=([^;]+);([^;]+);\s*\1\s*(?:\+\+|\+=([^{]+))\s*\)\s*\{/g;
 const PLAIN_BOUND = /^\s*\w+\s*<\s*\w+\s*$/;
 /** An abstract integer, and so right for either kind of counter. No view has so many rows. */
-const MOST = '0x7fffffff';
+const MOST_TURNS = '0x7fffffff';
 
 /** The index after the `}` or `;` that ends the statement at `start`. */
 export function findEnd(code: string, start: number): number {
@@ -25,7 +25,7 @@ export function boundLoops(code: string): string {
     const isAssigned = new RegExp(`\\b${name}\\s*(\\+\\+|--|[-+*]?=[^=])`).test(body);
     if (isAssigned || (!stride && PLAIN_BOUND.test(condition))) return head;
     const count = (counter: string, from: string): string =>
-      `for(var ${counter}=${from};${counter}<${MOST};${counter}++){`;
+      `for(var ${counter}=${from};${counter}<${MOST_TURNS};${counter}++){`;
     const check = `if(!(${condition})){break;}`;
     if (!stride) return count(name, start) + check;
     const [first, step, turn] = [...'fst'].map(letter => `${letter}_${at}`);
