@@ -5,6 +5,8 @@ export const LANE_ITEMS = 5;
 export const TILE_SOURCE = /* wgsl */ `
 const LANE_ITEMS = ${LANE_ITEMS}u;
 const TILE = LANES * LANE_ITEMS;
+// 32 are enough, but lavapipe would unroll so few.
+const MOST_PROBES = select(32u, 64u, IS_SOFTWARE);
 
 // A merge reads ahead of the last item.
 var<workgroup> tile: array<vec2u, TILE + LANE_ITEMS>;
@@ -21,7 +23,7 @@ fn runItem(place: u32, inTile: bool) -> vec2u {
 fn findSplit(begin: u32, middle: u32, end: u32, place: u32, inTile: bool) -> u32 {
   var low = place - min(place - begin, end - middle);
   var high = min(place, middle);
-  for (var step = 0u; step < 32u; step++) {
+  for (var step = 0u; step < MOST_PROBES; step++) {
     if (low >= high) { break; }
     let probe = (low + high) / 2u;
     let taken = precedes(runItem(probe, inTile), runItem(middle + place - probe - 1u, inTile));

@@ -10,7 +10,8 @@ ${ITEM_SOURCE + TILE_SOURCE + SLICE_SOURCE + PASS_SOURCE}
 ${declareConstants('STATUS', WarpSortStatus)}
 // So many lanes sort a short segment.
 const TEAM = 32u;
-const SHORT = TEAM * LANE_ITEMS;
+// A software driver would gain less from teams and slices than they take to compile.
+const SHORT = select(TEAM * LANE_ITEMS, 0u, IS_SOFTWARE);
 
 // One more than the long segment that holds this workgroup's row, or 0.
 var<workgroup> holder: atomic<u32>;
@@ -34,6 +35,7 @@ fn sortSegments(group: u32) {
     if (item < items) {
       statuses_set(item, select(STATUS_OK, STATUS_INVALID_RANGE, row.x == NONE));
     }
+    if (IS_SOFTWARE) { continue; }
     segmentOffset = row.x;
     let size = select(0u, row.y, row.y <= SHORT);
     let begin = lane / TEAM * SHORT;
@@ -42,7 +44,7 @@ fn sortSegments(group: u32) {
     for (var i = lane % TEAM; i < size; i += TEAM) { emit(i, tile[begin + i]); }
   }
   // Half a tile leaves room for the sample's error.
-  let share = max(TILE / 2u, keyRows() / groupCount() + 1u);
+  let share = select(max(TILE / 2u, keyRows() / groupCount() + 1u), keyRows(), IS_SOFTWARE);
   // Low rows go to the last workgroups, which have the fewest whole segments.
   let own = groupCount() - 1u - group;
   var longest = 0u;
@@ -59,7 +61,7 @@ fn sortSegments(group: u32) {
     segmentOffset = row.x;
     var slice = 0u;
     var slices = 1u;
-    if (item >= items) {
+    if (!IS_SOFTWARE && item >= items) {
       let first = uniformU32((row.x + share - 1u) / share);
       slice = own - first;
       // Each slice reads the whole segment, and needs enough of the sample.
