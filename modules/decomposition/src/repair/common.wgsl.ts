@@ -63,7 +63,7 @@ fn spareRow(corner: u32) -> u32 { return SIZE_VECTOR_WORDS * corner + 6u; }
 fn addSum(body: u32, sum: u32, value: f32) { gatherSum(6u * body + sum, toFixed(value)); }
 fn getSum(body: u32, sum: u32) -> f32 { return sumsTotal(6u * body + sum); }
 
-fn liveTriangles() -> u32 { return cornerGraph_get(0u).y / 3u; }
+fn liveTriangles() -> u32 { return triangleTotal_get(0u); }
 fn meshBody(mesh: u32) -> u32 { return owners_length() + 2u * mesh; }
 
 /** Sums the volume as the input winds it, to guess early whether the mesh is inside out. */

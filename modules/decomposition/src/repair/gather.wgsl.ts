@@ -36,11 +36,10 @@ const defineFlush = ([name, operation]: [string, Operation], kind: number): stri
 /**
  * Atomics on one word of storage run one after another. `x_gather(row, value)` combines them in
  * workgroup memory, and `flushGathered()`, which must end the kernel, applies each total once. A
- * row whose slot another row has taken goes straight to storage, with the same result.
+ * row whose slot another row has taken goes straight to storage, with the same result. So does
+ * every row on a software driver, which would gain nothing and compile for longer.
  */
 export const GATHER = /* wgsl */ `
-// Only a software driver has workgroups so small. It would gain nothing, and compile for longer.
-const GATHERS = LANES > 32u;
 const GATHER_WAYS = 16u;
 const GATHER_SUMS = ${GATHERED.length}u;
 const GATHER_SLOTS = (GATHER_SUMS + 1u) * GATHER_WAYS;
@@ -49,7 +48,7 @@ var<workgroup> gatheredRows: array<atomic<u32>, GATHER_SLOTS>;
 var<workgroup> gathered: array<atomic<u32>, GATHER_SLOTS + GATHER_WAYS>;
 
 fn claimGatherSlot(kind: u32, row: u32) -> u32 {
-  if (!GATHERS) { return NONE; }
+  if (IS_SOFTWARE) { return NONE; }
   let slot = kind * GATHER_WAYS + row % GATHER_WAYS;
   let claim = atomicCompareExchangeWeak(&gatheredRows[slot], 0u, row + 1u);
   return select(NONE, slot, claim.exchanged || claim.old_value == row + 1u);
@@ -67,7 +66,7 @@ fn gatherSum(row: u32, term: Wide) {
 }
 
 fn flushGathered() {
-  if (!GATHERS) { return; }
+  if (IS_SOFTWARE) { return; }
   workgroupBarrier();
   for (var slot = lane; slot < GATHER_SLOTS; slot += LANES) {
     let row = atomicLoad(&gatheredRows[slot]) - 1u;

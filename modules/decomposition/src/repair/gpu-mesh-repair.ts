@@ -128,6 +128,7 @@ export class GPUMeshRepair {
         id: `${this.id}-${name}`,
         edges: scratch.links,
         segments: name === 'sides' ? scratch.sideGraph : scratch.cornerGraph,
+        count: scratch.graphCount,
         labels: scratch[name]
       }).addToGraph(graph);
 

@@ -45,6 +45,8 @@ export const REPAIR = defineProgram({
     totals: 'uint32',
     sideGraph: 'uint32x4',
     cornerGraph: 'uint32x4',
+    graphCount: 'uint32',
+    triangleTotal: 'uint32',
     stretches: 'uint32x2',
     owners: 'uint32',
     faces: 'uint32',

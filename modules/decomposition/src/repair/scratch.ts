@@ -25,8 +25,7 @@ export function borrowRepairScratch<Parameters>(
   const hems = Math.ceil(triangles / HEM_SHELL);
   // GPUUnionFind does not borrow this pool.
   const work = borrowScratch(graph, 'work', {
-    sideGraph: ['uint32x4', 1],
-    cornerGraph: ['uint32x4', 1],
+    triangleTotal: ['uint32', 1],
     stretches: ['uint32x2', groups],
     owners: ['uint32', triangles],
     faces: ['uint32', triangles],
@@ -55,6 +54,11 @@ export function borrowRepairScratch<Parameters>(
     ...borrowScratch(graph, 'counters', {vectors: ['uint32', VECTOR_WORDS * corners]}),
     ...borrowScratch(graph, 'counters', {slots: ['uint32', (Table.face + 1) * SLOTS * triangles]}),
     ...borrowScratch(graph, 'outer', {
+      // Apart from the links and labels, and with a count, as the decomposition has its own. The
+      // two then share GPUUnionFind's pipelines.
+      sideGraph: ['uint32x4', 1],
+      cornerGraph: ['uint32x4', 1],
+      graphCount: ['uint32', 1],
       tallies: [Tally, meshes],
       shells: [Shell, triangles],
       boxes: ['uint32', 6 * bodies],

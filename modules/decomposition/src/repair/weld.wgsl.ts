@@ -54,6 +54,8 @@ fn layOut(group: u32) {
     listSizes_set(0u, ListSizes());
     sideGraph_set(0u, vec4u(0u, 2u, 0u, 3u) * live);
     cornerGraph_set(0u, vec4u(0u, 3u, 0u, 3u) * live);
+    graphCount_set(0u, 1u);
+    triangleTotal_set(0u, live);
   }
 }
 
