@@ -154,7 +154,7 @@ fn buildMoveProxy(group: u32, planned: Move) -> ProxyBox {
   }
   var box = startProxy(vec2u(group, 1u) * SIZE_MOVE_PROXY_ROWS, axes, least, most);
   let clustered = triangles > UNCLUSTERED_TRIANGLES / 2u;
-  for (var phase = 0u; phase < 2u; phase++) {
+  for (var phase = 0u; phase < rolled(2u); phase++) {
     for (var k = 0u; k < rolled(3u); k++) {
       var part = clusters_head(planned.clusters[k]);
       let members = uniformU32(memberCountIn(planned, k, cut));
@@ -209,7 +209,7 @@ fn estimateMove(group: u32, row: u32) {
   var box = buildMoveProxy(group, planned);
   startSupports(group, box);
   let absorbs = uniformBool(planned.kind == MOVE_ABSORB);
-  for (var side = 0u; side < 2u && absorbs; side++) {
+  for (var side = 0u; side < rolled(2u) && absorbs; side++) {
     fillAddedRow(box, planned.clusters[side + 1u], side);
   }
   let toward = centreOf(planned.clusters.z) - centreOf(planned.clusters.y);

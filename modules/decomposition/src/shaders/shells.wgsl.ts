@@ -123,7 +123,7 @@ fn findShells(group: u32) {
     let lower = halves_get(2u * job);
     let first = uniformU32(select(halves_get(2u * job + 1u).z, lower.z, lower.w > 0u));
     var end = first;
-    for (var side = 0u; side < 2u; side++) { end = listShells(2u * job + side, end); }
+    for (var side = 0u; side < rolled(2u); side++) { end = listShells(2u * job + side, end); }
     if (lane == 0u) {
       var children = 0u;
       var lowerChildren = 0u;

@@ -48,19 +48,20 @@ fn sightClosely(position: vec3f, first: u32, faces: u32, ofAll: bool) -> Sightin
 
 fn sight(position: vec3f, first: u32, faces: u32, ofAll: bool) -> Sighting {
   var best = Sighting(first, -FLOAT_MAX);
-  var face = first;
   if (ofAll) {
     // No load waits for another here, and all lanes make the same ones.
     for (var each = 0u; each < faces; each++) {
       let height = roughHeight(planesAt(each), position);
       best = Sighting(select(best.face, each, height > best.height), max(best.height, height));
     }
-  }
-  for (var turn = 0u; turn < faces && !ofAll; turn++) {
-    let next = twinsAt(3u * face + 1u) / 3u;
-    best = higher(best, face, roughHeight(planesAt(face), position));
-    face = next;
-    if (face == first) { break; }
+  } else {
+    var face = first;
+    for (var turn = 0u; turn < faces; turn++) {
+      let next = faceAfter(face, faces, false);
+      best = higher(best, face, roughHeight(planesAt(face), position));
+      face = next;
+      if (face == first) { break; }
+    }
   }
   if (best.height < -HEIGHT_ERROR || best.height > max(HEIGHT_ERROR, tolerance)) { return best; }
   return sightClosely(position, best.face, faces, ofAll);

@@ -9,7 +9,8 @@ const ACROSS = vec3i(29, -11, -4);
 const UPWARD = vec3i(7, 26, -23);
 // Faces that touch may be found this far out of order.
 const DEPTH_ERROR = 2e-6;
-const KEPT_CROSSINGS = 24u;
+// A software driver's lanes have many rays each, and it compiles a store to clear each crossing.
+const KEPT_CROSSINGS = select(24u, 8u, IS_SOFTWARE);
 const BATCH = 32u;
 
 /** How far along z a ray has been followed, and the winding number there. */

@@ -5,10 +5,12 @@ const STATUS_FAILED = STATUS_OVERFLOW | STATUS_INVALID_INPUT | STATUS_NOT_CLOSED
 struct Place { offset: vec2u, fits: bool }
 
 fn scanPair(value: vec2u, sum: ptr<function, vec2u>) -> vec2u {
-  var x = 0u;
-  var y = 0u;
-  let before = *sum + vec2u(groupScan(value.x, &x), groupScan(value.y, &y));
-  *sum += vec2u(x, y);
+  var before = *sum;
+  for (var i = 0u; i < rolled(2u); i++) {
+    var total = 0u;
+    before[i] += groupScan(value[i], &total);
+    (*sum)[i] += total;
+  }
   return before;
 }
 
