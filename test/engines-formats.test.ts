@@ -54,6 +54,8 @@ test.each(Object.keys(LOADERS))('%s keeps names, poses, masses and hulls in MuJo
     expect(row(data.geom_xpos, 3, lastGeom)).toEqual(closeTo([10 * at + 3, 1, 0.5], 4));
   }
   expect(() => LOADERS[format](objects, {density: -1})).toThrow('density');
+  const unmeasured = {...objects[0], solid: {...objects[0].solid, volume: NaN}};
+  expect(() => LOADERS[format]([unmeasured])).toThrow('measureSolid');
 });
 
 test('Rapier and Jolt give overlapping hulls the mass and place of the solid', () => {

@@ -55,9 +55,10 @@ export class CompiledPlan {
   static async create(device: Device, plan: Plan): Promise<CompiledPlan> {
     const {settings, rounds, workCapacity, partCapacity} = plan;
     const props = {...settings, id: 'decompose', rounds, workCapacity, partCapacity};
+    const omitted = settings.measureSolid === false && {solidMasses: undefined};
     try {
       const runner = await Runner.create(device, props.id, getLayout(plan), (graph, views) =>
-        new GPUConvexDecomposition({...props, ...views}).addToGraph(graph)
+        new GPUConvexDecomposition({...props, ...views, ...omitted}).addToGraph(graph)
       );
       return new CompiledPlan(plan, runner);
     } catch (cause) {
@@ -99,6 +100,7 @@ export class CompiledPlan {
     if (!summary.finished) throw new Error('The GPU did not finish the decomposition');
     const hulls = await this.#readHulls(summary);
     const repairs = RepairResult.decode(new Uint32Array(head.repairs));
+    if (this.plan.settings.measureSolid === false) new Float32Array(head.solidMasses).fill(NaN);
     const solids = MassProperties.decode(new Uint32Array(head.solidMasses));
 
     const outcomes = DecompositionResult.decode(new Uint32Array(head.results)).map(

@@ -116,7 +116,7 @@ async function runBatch(
 ): Promise<PromiseSettledResult<Decomposition>[]> {
   const results: PromiseSettledResult<Decomposition>[] = [];
   let reported = 0;
-  const settings = readSettings(options);
+  const settings = {...readSettings(options), measureSolid: options.measureSolid ?? true};
   let chunks = splitBatch(sound, settings, getMostBatchWork(device));
   for (let chunk = chunks.shift(); chunk; chunk = chunks.shift()) {
     const {meshes: taken, plan, isShared} = chunk;

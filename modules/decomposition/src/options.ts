@@ -75,6 +75,8 @@ export type DecompositionSettings = {
 };
 
 export type DecomposeOptions = DecompositionSettings & {
+  /** Default true. Without it, every figure of the result's `solid` is NaN. */
+  measureSolid?: boolean;
   /** Stops the work between two submissions, and rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Receives the share of the work that is done, from 0 to 1. */
@@ -137,7 +139,8 @@ export function readSettings(props: DecompositionSettings): DecompositionSetting
 
 /** Throws for an unknown option or a bad value, naming both. */
 export function validateDecomposeOptions(options: DecomposeOptions): void {
-  const {signal, onProgress, ...settings} = options;
+  const {measureSolid = true, signal, onProgress, ...settings} = options;
+  validateChoice('measureSolid', measureSolid, [true, false]);
   for (const [name, value] of Object.entries(settings)) {
     if (!Object.hasOwn(SETTING_CHECKS, name)) {
       throw new RangeError(`${name} is not an option (it was given as ${value})`);

@@ -2,12 +2,14 @@ import {roundCapacity, type StructRow} from '../../kernel/src/index.js';
 import {GPUConvexDecomposition, MOST_PARTS, MOST_ROUNDS} from './gpu-convex-decomposition.js';
 import type {DecompositionSummary} from './layout.js';
 import type {LocalMesh} from './localize.js';
-import {DEFAULT_THRESHOLD, type DecompositionSettings, getRuns} from './options.js';
+import {DEFAULT_THRESHOLD, type DecomposeOptions, getRuns} from './options.js';
 import {Sizes} from './state.js';
+
+export type PlanSettings = Omit<DecomposeOptions, 'signal' | 'onProgress'>;
 
 /** Everything that a compiled graph depends on. */
 export type Plan = {
-  settings: DecompositionSettings;
+  settings: PlanSettings;
   meshes: number;
   vertices: number;
   triangles: number;
@@ -26,7 +28,7 @@ const LARGE_CAPACITY = 4_000_000;
 /** Spare work, which saves most retries, is added up to a `workCapacity` of `room`. */
 export function getFirstPlan(
   meshes: LocalMesh[],
-  settings: DecompositionSettings,
+  settings: PlanSettings,
   room: number = Infinity
 ): Plan {
   const {tolerance, threshold = DEFAULT_THRESHOLD} = settings;

@@ -109,6 +109,16 @@ describe('decompose', () => {
     expect(thick.thickening).toBeCloseTo(0.09, 2);
   });
 
+  test('measureSolid: false leaves out the solid and nothing else', async () => {
+    const mesh = join(box([0, 0, 0], [3, 1, 1]), box([1, -1, 0.25], [2, 2, 0.75]));
+    const {solid, ...rest} = await run(mesh, {...FAST, measureSolid: false});
+    expect(Object.values(solid).flat()).toEqual(Array(10).fill(NaN));
+    const whole = await run(mesh, FAST);
+    expect(whole).toMatchObject(rest);
+    expect(whole.solid.volume / 4).toBeCloseTo(1, 1.7);
+    await expect(run(mesh, {measureSolid: 0})).rejects.toThrow('measureSolid');
+  });
+
   test('mass properties, planes and repairs', async () => {
     const crossing = join(box([0, 0, 0], [3, 1, 1]), box([1, -1, 0.25], [2, 2, 0.75]));
     const {solid, hulls, repairs} = await run(unweld(crossing));

@@ -5,6 +5,7 @@ import {afterEach, expect, test, vi} from 'vitest';
 import {box, getPoints} from '../../../test/support/shapes.js';
 import {readJSON, writeGLB, writeOBJ} from '../../io/src/index.js';
 import {boxDecomposition} from '../../io/test/decompositions.js';
+import {OUTPUT_FORMATS} from '../src/command/formats.js';
 import {runCommand} from '../src/command/run-command.js';
 import {createFolder, listFiles, ROOT} from './workspace.js';
 
@@ -51,6 +52,16 @@ async function run(line, {isTTY = false, onBatch = () => {}, threads = undefined
   const status = await runCommand(line.split(' '), {stdout, stderr, decompose, threads});
   return {...result, status};
 }
+
+test('the solid is measured only for the formats that give it', async () => {
+  enterSet(1);
+  const measured = [];
+  for (const {name} of OUTPUT_FORMATS) {
+    const onBatch = (_, {measureSolid}) => measureSolid && measured.push(name);
+    expect((await run(`in -o out --format ${name}`, {onBatch})).status).toBe(0);
+  }
+  expect(measured).toEqual(['mjcf', 'urdf', 'json']);
+});
 
 test('meshes are packed, written while the next batch runs, and reported', async () => {
   enterSet(134, {

@@ -59,6 +59,9 @@ export function getBodies(
   );
   return objects.map((object, index) => {
     const {solid, origin = [0, 0, 0]} = object;
+    if (![solid.volume, ...solid.centerOfMass, ...solid.inertia].every(Number.isFinite)) {
+      throw new RangeError(`the solid of ${names[index]} is not finite: was measureSolid false?`);
+    }
     const frame = getFrame(object);
     const center = solid.centerOfMass.map((value, axis) => value + origin[axis]);
     return {

@@ -19,6 +19,8 @@ export type OutputFormat = {
   name: string;
   /** In lower case, with its dot. */
   extension: string;
+  /** Whether it gives the solid's mass properties. */
+  hasSolid?: boolean;
   /** Whether the output itself is a folder. */
   isFolder?: boolean;
   /** The folder of hulls that goes with an output, if one does. */
@@ -47,10 +49,11 @@ export const OUTPUT_FORMATS: OutputFormat[] = [
     write: (path, objects) => [{path, content: writeHullOBJs(objects)}]
   },
   {name: 'glb', extension: '.glb', write: asFile(writeGLB)},
-  {name: 'mjcf', extension: '.xml', write: asFile(writeMJCF)},
+  {name: 'mjcf', extension: '.xml', hasSolid: true, write: asFile(writeMJCF)},
   {
     name: 'urdf',
     extension: '.urdf',
+    hasSolid: true,
     getHullFolder: getURDFFolder,
     write: (path, objects, options) => {
       const folder = getURDFFolder(path);
@@ -61,7 +64,7 @@ export const OUTPUT_FORMATS: OutputFormat[] = [
       ];
     }
   },
-  {name: 'json', extension: '.json', write: asFile(writeJSON)}
+  {name: 'json', extension: '.json', hasSolid: true, write: asFile(writeJSON)}
 ];
 
 export const FORMAT_NAMES = OUTPUT_FORMATS.map(format => format.name).join(', ');

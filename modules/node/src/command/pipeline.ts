@@ -121,7 +121,8 @@ export class Pipeline {
     onProgress(0);
     const start = performance.now();
     const meshes = batch.flatMap(loaded => loaded.meshes);
-    const results = await decompose(meshes, {...this.request.options, onProgress});
+    const measureSolid = this.plan.format.hasSolid ?? false;
+    const results = await decompose(meshes, {...this.request.options, measureSolid, onProgress});
     const secondsEach = (performance.now() - start) / 1000 / countTriangles(batch);
     return async () => {
       for (let at = 0; at < batch.length; at += WRITES_AT_ONCE) {
