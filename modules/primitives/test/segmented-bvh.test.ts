@@ -1,5 +1,5 @@
 import {GPUSegmentedBVH as LumaSegmentedBVH} from '@luma.gl/gpgpu/gpu-core';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {describeOnDevices, useDevice} from '../../../test/support/devices.js';
 import {Harness, SENTINEL} from '../../../test/support/harness.js';
 import {createRandom} from '../../../test/support/random.js';
@@ -249,4 +249,25 @@ describe('GPUSegmentedBVH props', () => {
     const other = new Harness(context.device).graph;
     expect(() => new GPUSegmentedBVH(props).addToGraph(other)).toThrow(/another graph/);
   });
+});
+
+describe.each([32, 256])('small hierarchies with %i lanes', lanes => {
+  // The single dispatch binds more buffers than core limits allow.
+  const context = useDevice({lanes, limits: 'max'});
+
+  test.each(['source', 'morton'])(
+    'take one dispatch at any leaf count, in %s order',
+    async ordering => {
+      const layout = layOut(Array.from({length: lanes / 2}, (_, n) => [n + (n % 3), n + 1]));
+      const boxes = createBoxes(layout.ends.source, 3);
+      const harness = new Harness(context.device);
+      const props = {...createProps(harness, layout, boxes), ordering};
+      const added = vi.spyOn(harness.graph, 'addComputePass');
+      new GPUSegmentedBVH(props).addToGraph(harness.graph);
+      expect(added.mock.lastCall[0].workload.commandCount).toBe(1);
+      harness.run();
+      const outputs = await readOutputs(harness, props);
+      for (const segment of layout.segments) checkSegment(outputs, segment, boxes);
+    }
+  );
 });

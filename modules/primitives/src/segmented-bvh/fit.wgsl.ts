@@ -79,29 +79,49 @@ fn fit(group: u32) {
   }
 }
 
-fn describe(group: u32) {
-  let items = segments_count();
-  for (var task = group; task < sliceTasks(items); task += groupCount()) {
-    let segment = segments_get(task % items);
-    let fits = segmentFits(segment);
-    let leads = sliceStart(task, items) == 0u;
-    if (leads) { statuses_set(task, select(BVH_INVALID_RANGE, BVH_OK, fits)); }
-    if (!fits) { continue; }
-    if (leads) {
-      counts_set(segment.metadataOffset, segment.sourceCount);
-      overflows_set(segment.metadataOffset, u32(segment.sourceCount > segment.leafCapacity));
-    }
-    let end = select(0u, 2u * segment.leafCapacity, nodeChildren_present());
-    for (var node = sliceStart(task, items) + 1u; node < end; node += sliceStride(items)) {
-      let children = vec2u(2u * node - 1u, 2u * node);
-      let isLeaf = node >= segment.leafCapacity;
-      nodeChildren_set(segment.nodeOffset + node - 1u, select(children, vec2u(NONE), isLeaf));
-    }
+/** A lane's share of the children. The first lane also writes the segment's own rows. */
+fn describeSegment(item: u32, first: u32, stride: u32) {
+  let segment = segments_get(item);
+  let fits = segmentFits(segment);
+  if (first == 0u) { statuses_set(item, select(BVH_INVALID_RANGE, BVH_OK, fits)); }
+  if (!fits) { return; }
+  if (first == 0u) {
+    counts_set(segment.metadataOffset, segment.sourceCount);
+    overflows_set(segment.metadataOffset, u32(segment.sourceCount > segment.leafCapacity));
+  }
+  let end = select(0u, 2u * segment.leafCapacity, nodeChildren_present());
+  for (var node = first + 1u; node < end; node += stride) {
+    let children = vec2u(2u * node - 1u, 2u * node);
+    let isLeaf = node >= segment.leafCapacity;
+    nodeChildren_set(segment.nodeOffset + node - 1u, select(children, vec2u(NONE), isLeaf));
   }
 }
 
-fn fitAndDescribe(group: u32) {
-  describe(group);
-  fit(group);
+fn describe(group: u32) {
+  let items = segments_count();
+  for (var task = group; task < sliceTasks(items); task += groupCount()) {
+    describeSegment(task % items, sliceStart(task, items), sliceStride(items));
+  }
+}
+
+/** Fits and describes hierarchies that have a lane for each node. */
+fn fitSmall(group: u32) {
+  let items = uniformU32(segments_count());
+  for (var item = group; item < items; item += groupCount()) {
+    let segment = storedSegment(item);
+    let leaves = uniformU32(segment.leafCapacity);
+    var box: Box;
+    if (lane - leaves < leaves) { box = sourceBox(segment, placeLeaf(segment, lane - leaves)); }
+    describeSegment(item, lane, LANES);
+    setLaneBox(lane, box);
+    for (var known = leaves; known > 1u; known = (known + 1u) / 2u) {
+      workgroupBarrier();
+      if (lane < known && 2u * lane >= known) {
+        box = uniteKept(lane);
+        setLaneBox(lane, box);
+      }
+    }
+    if (lane > 0u && lane < 2u * leaves) { setNodeBox(segment.nodeOffset + lane - 1u, box); }
+  }
 }
 `;

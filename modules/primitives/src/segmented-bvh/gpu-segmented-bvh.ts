@@ -154,14 +154,16 @@ export class GPUSegmentedBVH {
       order = outputValues;
     }
 
-    const hasCrown = isTable(this.segments)
-      ? leafIds.length > lanes
-      : this.segments.some(({leafCapacity}) => leafCapacity > lanes);
+    const exceeds = (leaves: number): boolean =>
+      isTable(this.segments)
+        ? leafIds.length > leaves
+        : this.segments.some(({leafCapacity}) => leafCapacity > leaves);
+    const hasCrown = exceeds(lanes);
     const fitViews = {...views, order, nodeChildren, counts, overflows, statuses};
     const describes = nodeChildren || counts || overflows || statuses;
     const bindings = Object.values(fitViews).filter(Boolean).length;
-    const fuses =
-      describes && !hasCrown && bindings <= graph.device.limits.maxStorageBuffersPerShaderStage;
+    const isSmall =
+      !exceeds(lanes / 2) && bindings <= graph.device.limits.maxStorageBuffersPerShaderStage;
     // The size of the grid decides where the crown ends, so both fits have the same.
     const grid = hasCrown ? {} : {groups: this.#rows, crowded: true};
     addPass(graph, {
@@ -169,9 +171,9 @@ export class GPUSegmentedBVH {
       id: `${id}-fit`,
       views: fitViews,
       steps: [
-        {entry: fuses ? 'fitAndDescribe' : 'fit', ...grid},
+        {entry: isSmall ? 'fitSmall' : 'fit', ...grid},
         ...(hasCrown ? [{entry: 'fit', params: {crown: 1}}] : []),
-        ...(describes && !fuses ? [{entry: 'describe', ...grid}] : [])
+        ...(describes && !isSmall ? [{entry: 'describe', ...grid}] : [])
       ]
     });
   }
