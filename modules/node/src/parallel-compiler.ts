@@ -9,7 +9,7 @@ const SHADERS_IN_FLIGHT = 3;
 /** With more, the longest shader sets the time. */
 const MOST_HELPERS = 7;
 /** A shader that takes longer is not in the driver's cache. */
-const PATIENCE_MILLISECONDS = 150;
+const PATIENCE_MILLISECONDS = 100;
 /** More than any shader's parameters. */
 const SPARE_BYTES = 4096;
 
