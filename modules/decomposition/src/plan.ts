@@ -24,6 +24,7 @@ export type Summary = StructRow<typeof DecompositionSummary.fields>;
 
 /** From here on a capacity grows in small steps, as memory matters more than another retry. */
 const LARGE_CAPACITY = 4_000_000;
+const SMALL_STEP = 0.2;
 
 /** Spare work, which saves most retries, is added up to a `workCapacity` of `room`. */
 export function getFirstPlan(
@@ -58,7 +59,7 @@ export function getFirstPlan(
 /** A plan with more of what ran out, or undefined if nothing did or no more can be had. */
 export function getNextPlan(plan: Plan, summary: Summary, mostWork: number): Plan | undefined {
   const grow = (has: number, needed: number, most: number): number => {
-    const step = has < LARGE_CAPACITY ? 1 : 0.2;
+    const step = has < LARGE_CAPACITY ? 1 : SMALL_STEP;
     const wanted = Math.ceil(Math.max((1 + step) * has, (1 + step / 2) * needed));
     return needed > has && most > has ? Math.min(most, wanted) : has;
   };

@@ -63,9 +63,9 @@ const pools = new WeakMap<object, Map<string, GraphBufferHandle>>();
 
 /**
  * Views in a buffer that every borrower of `pool` in this graph shares, so unrolled rounds cost the
- * memory of one. The contents are arbitrary, and last until another borrower's node is added: an
- * operation must not use the pools of an operation that it calls. `work` (bulk data) and `counters`
- * (atomics) belong to operations that call none that borrow them, and `outer` to those that do.
+ * memory of one. The contents are arbitrary, and last until another borrower's node is added, so an
+ * operation must keep nothing where one that it calls will write. `work` is for bulk data,
+ * `counters` for atomics, and `outer` for what must outlast calls that borrow those two.
  */
 export function borrowScratch<Parameters, const L extends Layout>(
   graph: GPUCommandGraph<Parameters>,

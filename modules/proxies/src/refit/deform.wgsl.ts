@@ -73,7 +73,7 @@ fn deform(group: u32) {
       fit.points = vec2u(instance * boundPoints_length() + binding.pointOffset, binding.pointCount);
       status = REFIT_INVALID_RANGE;
       if (rangeFits(vertices.x, vertices.y, positions_length()) &&
-        binding.pointCount <= MOST_POINTS &&
+        binding.pointCount <= LIMIT_POINTS &&
           rangeFits(binding.pointOffset, binding.pointCount, boundPoints_length())) {
         status = movePoints(binding, vertices, fit.points.x);
       }

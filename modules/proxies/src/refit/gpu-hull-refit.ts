@@ -78,7 +78,7 @@ const program = defineProgram({
   params: {maxVertices: 'u32'},
   source: [
     declareConstants('REFIT', RefitStatus),
-    declareConstants('MOST', Limits),
+    declareConstants('LIMIT', Limits),
     VECTORS,
     REDUCTIONS,
     DEFORM,

@@ -3,9 +3,9 @@
  * their order. The order of its corners is fixed.
  */
 export const SURFACE = /* wgsl */ `
-const FACE_ROOM = 2u * MOST_VERTICES;
+const FACE_ROOM = 2u * LIMIT_VERTICES;
 // A vertex that a later one buries keeps its slot.
-const VERTEX_ROOM = 2u * MOST_VERTICES;
+const VERTEX_ROOM = 2u * LIMIT_VERTICES;
 // The length of inner loops. A compiler can unroll a loop of fixed length.
 const RUN = 32u;
 
