@@ -4,7 +4,7 @@ import {mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {writeOBJ} from '../../modules/io/src/index.js';
-import {median, printRow} from './measure.js';
+import {mean, median, printRow} from './measure.js';
 import {createRing, listMeshFiles} from './meshes.js';
 
 /** Seconds that a program takes to succeed. */
@@ -37,23 +37,29 @@ export function run(device, directory, {runs}) {
   try {
     const input = directory ?? generate(join(folder, 'in'));
     const output = join(folder, 'out');
+    const shaders = join(folder, 'shaders');
     const command = () =>
       timeProgram(process.execPath, ['dist/node/src/bin.js', input, '-o', output], {
-        MESA_SHADER_CACHE_DIR: join(folder, 'shaders')
+        MESA_SHADER_CACHE_DIR: shaders
       });
-    const [cold, ...cached] = Array.from({length: runs + 1}, command);
+    const hasPeer = !spawnSync('coacd', ['--help']).error;
+    const [cold, results] = [[], []];
+    let peer = 0;
+    // A shared machine's speed drifts, so a cold run of all the files precedes CoACD's of each.
+    for (const file of listMeshFiles(input)) {
+      rmSync(shaders, {recursive: true, force: true});
+      cold.push(command());
+      if (!hasPeer) break;
+      results.push(join(folder, `coacd-${results.length}.obj`));
+      peer += timeProgram('coacd', ['-i', join(input, file), '-o', results.at(-1)]);
+    }
+    const cached = Array.from({length: runs}, command);
     const hulls = countHulls(listMeshFiles(output).map(file => join(output, file)));
     printRow('', ['seconds', 'hulls']);
-    printRow('first run', [cold.toFixed(1), hulls]);
+    printRow(`first run, mean of ${cold.length}`, [mean(cold).toFixed(1), hulls]);
     printRow('shaders cached', [median(cached).toFixed(1), hulls]);
-
-    if (spawnSync('coacd', ['--help']).error) return console.log('coacd is not on the PATH');
-    const files = listMeshFiles(input);
-    const results = files.map((_, index) => join(folder, `coacd-${index}.obj`));
-    const seconds = files
-      .map((file, index) => timeProgram('coacd', ['-i', join(input, file), '-o', results[index]]))
-      .reduce((sum, each) => sum + each, 0);
-    printRow('CoACD', [seconds.toFixed(1), countHulls(results)]);
+    if (hasPeer) printRow('CoACD', [peer.toFixed(1), countHulls(results)]);
+    else console.log('coacd is not on the PATH');
   } finally {
     rmSync(folder, {recursive: true});
   }
