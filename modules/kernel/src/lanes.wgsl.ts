@@ -3,11 +3,11 @@
  * holds barriers for workgroup memory, must be called by all lanes, and returns a uniform value
  * (`groupScan` returns its total through the pointer). Sums are taken in a fixed order.
  *
- * They go through workgroup memory even where there are subgroups. Built on subgroup operations
+ * These go through workgroup memory even where there are subgroups. Built on subgroup operations
  * they were little faster, and gave wrong results in large shaders on NVIDIA's driver 580.
  */
 
-const REDUCTIONS = [
+export const REDUCTIONS = [
   ['groupSum', 'u32', 'a + b'],
   ['groupMin', 'u32', 'min(a, b)'],
   ['groupMax', 'u32', 'max(a, b)'],
@@ -40,15 +40,6 @@ fn uniformU32(value: u32) -> u32 {
 }
 
 fn uniformBool(value: bool) -> bool { return uniformU32(u32(value)) != 0u; }
-
-var<workgroup> anyFlag: atomic<u32>;
-
-fn groupAny(value: bool) -> bool {
-  if (value) { atomicStore(&anyFlag, 1u); }
-  workgroupBarrier();
-  if (lane == 0u) { laneSlot = atomicExchange(&anyFlag, 0u); }
-  return workgroupUniformLoad(&laneSlot) != 0u;
-}
 
 /** The least id among the lanes that hold the largest score. */
 fn groupArgMax(score: f32, id: u32) -> u32 {
@@ -105,7 +96,16 @@ fn numberLanes(index: u32, width: u32, position: u32) {
 }
 `;
 
-const GROUP_OPERATIONS = /* wgsl */ `
+export const GROUP_OPERATIONS = /* wgsl */ `
+var<workgroup> anyFlag: atomic<u32>;
+
+fn groupAny(value: bool) -> bool {
+  if (value) { atomicStore(&anyFlag, 1u); }
+  workgroupBarrier();
+  if (lane == 0u) { laneSlot = atomicExchange(&anyFlag, 0u); }
+  return workgroupUniformLoad(&laneSlot) != 0u;
+}
+
 // Two levels of about equal length. Every loop has a constant count, so that it is unrolled.
 const LANE_RUN = 1u << (firstLeadingBit(LANES) / 2u);
 const LANE_RUNS = LANES / LANE_RUN;
@@ -164,4 +164,4 @@ fn ${name}(value: ${type}) -> ${type} {
 ).join('')}
 `;
 
-export const LANE_SOURCE = COMMON + SUBGROUP_LANES + GROUP_OPERATIONS;
+export const LANE_SOURCE = COMMON + SUBGROUP_LANES;

@@ -10,6 +10,8 @@ export type Profile = {
   readonly groups: number;
   readonly workgroupBytes: number;
   readonly subgroups: boolean;
+  /** WGSL in place of `GROUP_OPERATIONS`. */
+  readonly groupOperations?: string;
 };
 
 /** The most workgroup memory that a wide step takes for each lane. */
@@ -38,8 +40,8 @@ export function getProfile(device: Device): Profile {
   return profiles.get(device) ?? {...shape, workgroupBytes, subgroups};
 }
 
-/** Overrides the shape, so that a software driver can run the shaders a GPU would. */
+/** Overrides the profile. With `lanes`, a software driver runs the shaders that a GPU would. */
 export function setProfile(device: Device, profile: Partial<Profile>): void {
-  const wideLanes = profile.lanes && {wideLanes: profile.lanes};
-  profiles.set(device, {...getProfile(device), ...wideLanes, ...profile});
+  const asOnGPU = profile.lanes && {wideLanes: profile.lanes, groupOperations: undefined};
+  profiles.set(device, {...getProfile(device), ...asOnGPU, ...profile});
 }

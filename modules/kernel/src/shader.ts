@@ -1,5 +1,5 @@
 import {Access, type Accessor, getAccessors} from './accessors.js';
-import {LANE_SOURCE} from './lanes.wgsl.js';
+import {GROUP_OPERATIONS, LANE_SOURCE} from './lanes.wgsl.js';
 import {boundLoops, findEnd} from './loops.js';
 import type {Profile} from './profile.js';
 import type {Program} from './program.js';
@@ -68,10 +68,14 @@ fn main(@builtin(workgroup_id) id: vec3u, ${inputs}) { ${numbering} ${entry}(id.
 }
 
 /** What the kernels of a program share. */
-function parse(program: Program) {
+function parse(program: Program, groupOperations: string) {
   const views = Object.entries(program.views);
   const structs = new Set(views.flatMap(([, type]) => (typeof type === 'string' ? [] : [type])));
-  const source = [LANE_SOURCE, ...[...structs].map(declareStruct), getViewFunctions(program)];
+  const source = [
+    LANE_SOURCE + groupOperations,
+    ...[...structs].map(declareStruct),
+    getViewFunctions(program)
+  ];
   return {
     declarations: splitDeclarations([...source, program.source].join('\n'), program.boundsLoops),
     accessors: new Map(views.flatMap(([view, type]) => [...getAccessors(view, type)])),
@@ -161,11 +165,13 @@ function link(program: Program, parsed: Parsed, entry: string, profile: Profile)
   return {label, accesses, params, getSource};
 }
 
-const programs = new WeakMap<Program, Parsed>();
+const programs = new WeakMap<Program, Map<string, Parsed>>();
 
 export function getKernel(program: Program, entry: string, profile: Profile): Kernel {
-  const parsed = programs.get(program) ?? parse(program);
-  programs.set(program, parsed);
+  const {groupOperations = GROUP_OPERATIONS} = profile;
+  const variants = programs.get(program) ?? new Map<string, Parsed>();
+  const parsed = variants.get(groupOperations) ?? parse(program, groupOperations);
+  programs.set(program, variants.set(groupOperations, parsed));
   const key = `${entry} ${profile.lanes} ${profile.workgroupBytes} ${profile.subgroups}`;
   const kernel = parsed.kernels.get(key) ?? link(program, parsed, entry, profile);
   parsed.kernels.set(key, kernel);

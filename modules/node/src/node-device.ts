@@ -1,9 +1,11 @@
 import type {Device, DeviceProps} from '@luma.gl/core';
 import {WebGPUDevice} from '@luma.gl/webgpu';
 import {compilers} from '../../kernel/src/compile.js';
+import {getProfile, setProfile} from '../../kernel/src/profile.js';
 import {ADAPTER_OPTIONS, getDawn} from './dawn.js';
 import {napWhileBusy} from './nap.js';
 import {createParallelCompiler} from './parallel-compiler.js';
+import {getSubgroupOperations} from './subgroup-operations.wgsl.js';
 
 export type NodeDeviceOptions = {
   /** Part of the adapter's name, in its own case. Default: the high-performance GPU. */
@@ -34,6 +36,15 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
     const createHelper = async (index: number): Promise<GPUDevice> =>
       (await requestDevice({...options, subgroups, limits}, isLavapipe ? index + 1 : 0)).handle;
     compilers.set(device, createParallelCompiler(handle, isLavapipe, createHelper));
+  }
+  const width = adapter.info.subgroupMaxSize;
+  if (
+    isLavapipe &&
+    getProfile(device).subgroups &&
+    width &&
+    width === adapter.info.subgroupMinSize
+  ) {
+    setProfile(device, {groupOperations: getSubgroupOperations(width)});
   }
   return device;
 }
