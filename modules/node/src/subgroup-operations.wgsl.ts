@@ -8,23 +8,23 @@ const toBuiltin = (name: string): string => `sub${name.replace('F32', '').replac
  */
 export function getSubgroupOperations(width: number): string {
   return /* wgsl */ `
-const RUN = ${width}u;
-const RUNS = LANES / RUN;
-var<workgroup> runTotals: array<u32, RUNS>;
+const LANE_RUN = ${width}u;
+const LANE_RUNS = LANES / LANE_RUN;
+var<workgroup> lanePartials: array<u32, LANE_RUNS>;
 
-fn shareRunTotals(total: u32) -> array<u32, RUNS> {
-  if (subgroupLane == 0u) { runTotals[lane / RUN] = total; }
-  return workgroupUniformLoad(&runTotals);
+fn shareLanePartials(total: u32) -> array<u32, LANE_RUNS> {
+  if (subgroupLane == 0u) { lanePartials[lane / LANE_RUN] = total; }
+  return workgroupUniformLoad(&lanePartials);
 }
 
 fn groupAny(value: bool) -> bool { return groupMax(u32(value)) != 0u; }
 
 fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
-  let sums = shareRunTotals(subgroupAdd(value));
+  let sums = shareLanePartials(subgroupAdd(value));
   var before = subgroupExclusiveAdd(value);
   *total = 0u;
-  for (var i = 0u; i < RUNS; i++) {
-    before += select(0u, sums[i], i < lane / RUN);
+  for (var i = 0u; i < LANE_RUNS; i++) {
+    before += select(0u, sums[i], i < lane / LANE_RUN);
     *total += sums[i];
   }
   return before;
@@ -32,9 +32,9 @@ fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
 ${REDUCTIONS.map(
   ([name, type, combine]) => /* wgsl */ `
 fn ${name}(value: ${type}) -> ${type} {
-  let totals = shareRunTotals(bitcast<u32>(${toBuiltin(name)}(value)));
+  let totals = shareLanePartials(bitcast<u32>(${toBuiltin(name)}(value)));
   var a = bitcast<${type}>(totals[0]);
-  for (var i = 1u; i < RUNS; i++) {
+  for (var i = 1u; i < LANE_RUNS; i++) {
     let b = bitcast<${type}>(totals[i]);
     a = ${combine};
   }
