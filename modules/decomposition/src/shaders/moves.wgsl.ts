@@ -175,6 +175,8 @@ fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
   const ROWS = max(1u, min(LANES, 512u) / TRIPLES);
   var part = clusters_head(cluster);
   let members = uniformU32(clusters_memberCount(cluster));
+  // The first member may have no points.
+  var isFirst = true;
   for (var m = 0u; m < members; m++) {
     let size = uniformU32(parts_points(part).y);
     for (var start = 0u; start < size; start += LIST_ROOM) {
@@ -182,7 +184,8 @@ fn fillAddedRow(box: ProxyBox, cluster: u32, side: u32) {
         let point = storePositions_get(parts_points(part).x + start + i);
         listPoint(i, i % ROWS, packInBox(box, point));
       }
-      searchRows(ROWS, m + start == 0u);
+      searchRows(ROWS, isFirst);
+      isFirst = false;
     }
     part = parts_next(part);
   }
