@@ -21,20 +21,10 @@ async function dispatchNothing(
 ): Promise<void> {
   const {UNIFORM, STORAGE, INDIRECT} = GPUBufferUsage;
   const usage = UNIFORM | STORAGE | INDIRECT;
-  // A buffer cannot be both read-only and writable, and writable ranges cannot overlap.
-  const buffers = [0, 1].map(() =>
-    native.createBuffer({size: SPARE_BYTES * entries.length, usage})
-  );
+  const buffers = entries.map(() => native.createBuffer({size: SPARE_BYTES, usage}));
   const bindGroup = native.createBindGroup({
     layout: native.createBindGroupLayout({entries}),
-    entries: entries.map(({binding, buffer}) => ({
-      binding,
-      resource: {
-        buffer: buffers[Number(buffer?.type === 'storage')],
-        offset: binding * SPARE_BYTES,
-        size: SPARE_BYTES
-      }
-    }))
+    entries: buffers.map((buffer, binding) => ({binding, resource: {buffer}}))
   });
   const encoder = native.createCommandEncoder();
   const pass = encoder.beginComputePass();
