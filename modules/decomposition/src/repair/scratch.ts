@@ -25,6 +25,7 @@ export function borrowRepairScratch<Parameters>(
   const hems = Math.ceil(triangles / HEM_SHELL);
   // GPUUnionFind does not borrow this pool.
   const work = borrowScratch(graph, 'work', {
+    // The graphs imply it, but their buffer is atomic in the shaders that loop up to it.
     triangleTotal: ['uint32', 1],
     stretches: ['uint32x2', groups],
     owners: ['uint32', triangles],
