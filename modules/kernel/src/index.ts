@@ -2,6 +2,7 @@ export {type BufferView, createBufferView} from './buffer-view.js';
 export {compileShaders} from './compile.js';
 export {getNativeDevice} from './native.js';
 export {addPass, type Step} from './pass.js';
+export {defineRunningSum, defineVectorScan} from './prefix-sums.wgsl.js';
 export {getProfile, type Profile, setProfile} from './profile.js';
 export {
   declareConstants,
@@ -13,7 +14,6 @@ export {
 } from './program.js';
 export {catchGPUErrors, Runner, type Uploads} from './runner.js';
 export {RunnerCache, roundCapacity} from './runner-cache.js';
-export {defineRunningSum} from './running-sum.wgsl.js';
 export {
   borrowScratch,
   carveViews,

@@ -1,3 +1,5 @@
+import {defineVectorScan} from '../../../kernel/src/index.js';
+
 export const COMMON = /* wgsl */ `
 const PI = 3.14159265;
 /** The farthest apart that two points of a frame can be: the concavity of what is not measured. */
@@ -88,15 +90,7 @@ fn measuredConcavity(item: u32, volume: f32, hulls: f32) -> f32 {
   return min(DIAGONAL, max(surface, volumeConcavity(hull, volume)));
 }
 
-fn groupScanVector(value: vec3u, next: ptr<function, vec3u>) -> vec3u {
-  var before = *next;
-  for (var i = 0u; i < rolled(3u); i++) {
-    var total: u32;
-    before[i] += groupScan(value[i], &total);
-    (*next)[i] += total;
-  }
-  return before;
-}
+${defineVectorScan(3)}
 
 fn perpendicular(axis: vec3f) -> vec3f {
   return normalize(cross(axis,

@@ -66,8 +66,8 @@ fn scanTiles(job: u32) {
     let exists = first + lane < tileCount;
     var tile = Tile();
     if (exists) { tile = tiles_get(firstTile + first + lane); }
-    tile.pieces = scanPair(tile.pieces, &pieces);
-    tile.segments = scanPair(tile.segments, &segments);
+    tile.pieces = groupScanVector(tile.pieces, &pieces);
+    tile.segments = groupScanVector(tile.segments, &segments);
     if (exists) { tiles_set(firstTile + first + lane, tile); }
   }
 
@@ -79,7 +79,7 @@ fn scanTiles(job: u32) {
     let exists = first + lane < blockCount;
     var counts = vec2u();
     if (exists) { counts = countMarks(marks_used(firstBlock + first + lane)); }
-    let start = scanPair(counts, &kept);
+    let start = groupScanVector(counts, &kept);
     if (exists) { blockStarts_set(firstBlock + first + lane, start); }
   }
   if (lane == 0u) {

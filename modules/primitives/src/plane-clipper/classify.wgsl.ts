@@ -174,7 +174,7 @@ fn countPieces(group: u32) {
       }
     }
     var sums = vec2u();
-    let before = scanPair(vec2u(packCounts(pieces), packCounts(segments)), &sums);
+    let before = groupScanVector(vec2u(packCounts(pieces), packCounts(segments)), &sums);
     openness = groupSum(openness);
     if (exists) {
       let row = jobs_firstRow(job) + triangle;

@@ -1,18 +1,12 @@
+import {defineVectorScan} from '../../../kernel/src/index.js';
+
 /** Gives jobs their places: in scratch before the cut, and in the outputs after it. */
 export const PACK = /* wgsl */ `
 const STATUS_FAILED = STATUS_OVERFLOW | STATUS_INVALID_INPUT | STATUS_NOT_CLOSED;
 
 struct Place { offset: vec2u, fits: bool }
 
-fn scanPair(value: vec2u, sum: ptr<function, vec2u>) -> vec2u {
-  var before = *sum;
-  for (var i = 0u; i < rolled(2u); i++) {
-    var total = 0u;
-    before[i] += groupScan(value[i], &total);
-    (*sum)[i] += total;
-  }
-  return before;
-}
+${defineVectorScan(2)}
 
 /** Packs the lanes' sizes in order after \`used\`. One that does not fit takes no room. */
 fn admit(size: vec2u, used: ptr<function, vec2u>, capacity: vec2u) -> Place {
@@ -21,7 +15,7 @@ fn admit(size: vec2u, used: ptr<function, vec2u>, capacity: vec2u) -> Place {
   while (settled < LANES) {
     let waiting = lane >= settled;
     let wanted = waiting && all(size <= capacity - *used);
-    let offset = scanPair(select(vec2u(), size, wanted), used);
+    let offset = groupScanVector(select(vec2u(), size, wanted), used);
     if (waiting) { place = Place(offset, wanted); }
     settled = groupMin(select(LANES, lane, wanted && any(offset + size > capacity)));
     if (settled < LANES) {

@@ -18,3 +18,20 @@ fn ${name}(item: u32, sum: ${type}) -> ${type} {
   return min(sum + ${type}(${total}), ${type}(0x7fffffffu));
 }`;
 }
+
+/**
+ * Defines `fn groupScanVector(value, sum) -> vec`: a `groupScan` of each component that starts
+ * from `*sum`, and adds the total to it.
+ */
+export function defineVectorScan(size: 2 | 3): string {
+  return /* wgsl */ `
+fn groupScanVector(value: vec${size}u, sum: ptr<function, vec${size}u>) -> vec${size}u {
+  var before = *sum;
+  for (var i = 0u; i < rolled(${size}); i++) {
+    var total = 0u;
+    before[i] += groupScan(value[i], &total);
+    (*sum)[i] += total;
+  }
+  return before;
+}`;
+}
