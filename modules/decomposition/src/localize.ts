@@ -31,9 +31,8 @@ function validateArrays({positions, indices}: Mesh): void {
   }
 }
 
-/** The bounds of the vertices that triangles use. Names one that is bad. */
-function getBounds({positions}: Mesh, indices: Uint32Array): {low: number[]; high: number[]} {
-  const isUsed = new Uint8Array(positions.length / 3);
+/** Names a triangle that uses a missing vertex. */
+function markUsed(indices: Uint32Array, isUsed: Uint8Array): Uint8Array {
   for (let corner = 0; corner < indices.length; corner++) {
     const vertex = indices[corner];
     if (vertex >= isUsed.length) {
@@ -44,26 +43,20 @@ function getBounds({positions}: Mesh, indices: Uint32Array): {low: number[]; hig
     }
     isUsed[vertex] = 1;
   }
-  // Scalars, as this loop is a good share of the time for a small mesh.
-  let [lowX, lowY, lowZ] = [Infinity, Infinity, Infinity];
-  let [highX, highY, highZ] = [-Infinity, -Infinity, -Infinity];
+  return isUsed;
+}
+
+/** The least and the greatest coordinate of the used vertices. Names one that is bad. */
+function getRange({positions}: Mesh, isUsed: Uint8Array, axis: number): number[] {
+  const range = [Infinity, -Infinity];
   for (let vertex = 0; vertex < isUsed.length; vertex++) {
     if (!isUsed[vertex]) continue;
-    const x = positions[3 * vertex];
-    const y = positions[3 * vertex + 1];
-    const z = positions[3 * vertex + 2];
-    if (!(Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z))) {
-      const bad = [x, y, z].find(value => !Number.isFinite(value));
-      throw new RangeError(`Vertex ${vertex} is not finite: ${bad}`);
-    }
-    if (x < lowX) lowX = x;
-    if (y < lowY) lowY = y;
-    if (z < lowZ) lowZ = z;
-    if (x > highX) highX = x;
-    if (y > highY) highY = y;
-    if (z > highZ) highZ = z;
+    const value = positions[3 * vertex + axis];
+    if (!Number.isFinite(value)) throw new RangeError(`Vertex ${vertex} is not finite: ${value}`);
+    if (value < range[0]) range[0] = value;
+    if (value > range[1]) range[1] = value;
   }
-  return {low: [lowX, lowY, lowZ], high: [highX, highY, highZ]};
+  return range;
 }
 
 /** Checks a mesh, and moves it to where single precision resolves it. */
@@ -76,8 +69,9 @@ export function localize(mesh: Mesh, tolerance?: number, store?: CopyStore): Loc
   const indices = words.subarray(0, corners);
   if (mesh.indices) indices.set(mesh.indices);
   else for (let corner = 0; corner < corners; corner++) indices[corner] = corner;
-  const {low, high} = getBounds(mesh, indices);
-  const side = Math.max(...high.map((value, axis) => value - low[axis]));
+  const isUsed = markUsed(indices, new Uint8Array(mesh.positions.length / 3));
+  const ranges = [0, 1, 2].map(axis => getRange(mesh, isUsed, axis));
+  const side = Math.max(...ranges.map(([low, high]) => high - low));
   if (side === 0) throw new RangeError('The mesh is empty: all its corners are one point');
   // Outside this range, volumes do not fit a float.
   if (side < 1e-10 || side > 1e12) {
@@ -89,7 +83,7 @@ export function localize(mesh: Mesh, tolerance?: number, store?: CopyStore): Loc
         `${LEAST_TOLERANCE * side}`
     );
   }
-  const center = low.map((value, axis) => value / 2 + high[axis] / 2);
+  const center = ranges.map(([low, high]) => low / 2 + high / 2);
   const isFar = center.some(value => Math.abs(value) > 4 * side);
   const [x, y, z] = isFar ? center : [0, 0, 0];
   const origin: Decomposition['origin'] = [x, y, z];
