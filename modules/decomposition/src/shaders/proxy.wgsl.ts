@@ -45,7 +45,7 @@ fn surfaceCovariance(mesh: vec4u) -> mat3x3f {
 fn principalAxes(covariance: ptr<function, mat3x3f>) -> mat3x3f {
   let identity = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
   var axes = identity;
-  for (var turn = 0u; turn < 15u; turn++) {
+  for (var turn = 0u; turn < rolled(15u); turn++) {
     let p = turn % 3u;
     let q = (turn + 1u) % 3u;
     let m = *covariance;
@@ -112,11 +112,6 @@ fn startProxy(rows: vec2u, axes: mat3x3f, least: vec3f, most: vec3f) -> ProxyBox
   return ProxyBox(axes[0], axes[1], axes[2], low, sides, sides, 0u, 0u);
 }
 
-fn proxyCorner(box: ProxyBox, vertex: u32) -> u32 {
-  let word = packInBox(box, storePositions_get(vertex));
-  return cellPoint(cellOf(word), word);
-}
-
 /** If no cells were marked, the mesh is copied as it is. */
 fn addToProxy(box: ptr<function, ProxyBox>, mesh: vec4u, clustered: bool) {
   let vertices = select(mesh.y, 0u, clustered);
@@ -127,9 +122,12 @@ fn addToProxy(box: ptr<function, ProxyBox>, mesh: vec4u, clustered: bool) {
   (*box).vertexCount += vertices;
   let triangles = uniformU32(mesh.w);
   for (var start = 0u; start < triangles; start += LANES) {
-    let rows = storeTriangles_get(mesh.z + min(start + lane, triangles - 1u)) + mesh.x;
-    let words =
-      vec3u(proxyCorner(*box, rows.x), proxyCorner(*box, rows.y), proxyCorner(*box, rows.z));
+    // Each corner in turn changes from its row to its point.
+    var words = storeTriangles_get(mesh.z + min(start + lane, triangles - 1u)) + mesh.x;
+    for (var k = 0u; k < rolled(3u); k++) {
+      let word = packInBox(*box, storePositions_get(words.x));
+      words = vec3u(words.yz, cellPoint(cellOf(word), word));
+    }
     let kept = start + lane < triangles && all(words != words.yzx);
     var added: u32;
     let row = (*box).triangleCount + groupScan(u32(kept), &added);

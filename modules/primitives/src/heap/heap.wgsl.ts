@@ -76,7 +76,8 @@ fn heapSearchBin(bin: u32, size: u32, probes: u32, runsAt: u32) -> u32 {
 fn heapSearch(size: u32) -> u32 {
   let runsAt = heapRunsAt(heapCapacity());
   let leastBin = heapBinOf(size);
-  for (var sweep = 0u; sweep < 2u; sweep++) {
+  // This makes two turns, but no compiler can tell, and so none unrolls it.
+  for (var sweep = size >> 31u; sweep < 2u; sweep++) {
     let probes = select(HEAP_FAILED, HEAP_QUICK_PROBES, sweep == 0u);
     for (var word = leastBin / 32u; word < HEAP_BIN_COUNT / 32u; word++) {
       var bins = heap_get(HEAP_AT_BIN_BITMAP + word);

@@ -32,7 +32,8 @@ fn pickCorners(faceEnd: u32, keepAll: bool, sharpOnly: bool) -> vec2u {
     marks_edge_min(mark, edge);
     if (keepAll) { continue; }
     let across = gridPoint(cornersAt(nextEdge(nextEdge(twinsAt(edge)))));
-    if (heightAbove(edge / 3u, across) != 0.0) { marks_creases_add(mark, 1u); }
+    let rough = roughHeight(planesAt(edge / 3u), across);
+    if (sureHeight(rough, cornersOf(edge / 3u), across) != 0.0) { marks_creases_add(mark, 1u); }
     if (sharpOnly) { marks_angles_add(mark, angleAt(edge)); }
   }
   groupSync();
@@ -81,7 +82,7 @@ fn listTriangles(faceEnd: u32, built: ptr<function, Built>) {
       let normal = exactNormal(gridPoint(corners.x), gridPoint(corners.y), gridPoint(corners.z));
       let size = length(roundNormal(normal));
       area += size * select(0.5, 1.0, flat);
-      volume -= size * heightAbove(face, origin) / 6.0;
+      volume -= size * sureHeight(roughHeight(planesAt(face), origin), corners, origin) / 6.0;
     }
   }
   let step = ldexp(1.0, (*built).exponent);

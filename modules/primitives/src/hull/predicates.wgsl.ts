@@ -25,8 +25,8 @@ struct WideVector { high: vec3i, low: vec3i }
 
 /** The float cross product is off by less than 2^27. */
 fn exactNormal(a: vec3f, b: vec3f, c: vec3f) -> WideVector {
-  let u = vec3i(b - a);
-  let v = vec3i(c - a);
+  let u = vec3i(round(b - a));
+  let v = vec3i(round(c - a));
   let low = ((u.yzx * v.zxy - u.zxy * v.yzx) << vec3u(4u)) >> vec3u(4u);
   return WideVector(vec3i(round((cross(vec3f(u), vec3f(v)) - vec3f(low)) * (1.0 / LIMB))), low);
 }
@@ -47,18 +47,12 @@ fn sureHeight(rough: f32, corners: vec3u, point: vec3f) -> f32 {
   if (abs(rough) > HEIGHT_ERROR) { return rough; }
   let a = gridPoint(corners.x);
   let normal = exactNormal(a, gridPoint(corners.y), gridPoint(corners.z));
-  let d = vec3i(point - a);
+  let d = vec3i(round(point - a));
   // The float sum of the low limbs' products is off by less than 2^31.
   let wrapped = dot(normal.low, d);
   let turns = i32(round((dot(vec3f(normal.low), vec3f(d)) - f32(wrapped)) * 0x1p-32f));
   let low = (wrapped << 4u) >> 4u;
   let high = dot(normal.high, d) + 16 * turns + (wrapped >> 28u) + i32(low < 0);
   return (f32(high) * LIMB + f32(low)) / length(roundNormal(normal));
-}
-
-fn heightAbove(face: u32, point: vec3f) -> f32 {
-  let rough = roughHeight(planesAt(face), point);
-  if (abs(rough) > HEIGHT_ERROR) { return rough; }
-  return sureHeight(rough, cornersOf(face), point);
 }
 `;

@@ -24,7 +24,7 @@ fn pickExtremes() {
   var best: array<vec2u, EXTREME_AXES>;
   for (var k = 0u; k < EXTREME_AXES; k++) { reach[k] = vec2i(-0x7fffffff); }
   for (var i = lane; i < cloudSize; i += LANES) {
-    let point = vec3i(gridPoint(i));
+    let point = vec3i(round(gridPoint(i)));
     for (var k = 0u; k < EXTREME_AXES; k++) {
       let along = dot(vec3i(vec3u(k, k / 3u, k / 9u) % 3u) - 1, point) * vec2i(1, -1);
       best[k] = select(best[k], vec2u(i), along > reach[k]);
@@ -53,6 +53,9 @@ fn sourcePoint(picked: u32, index: u32) -> u32 {
 }
 
 var<private> simplex: vec4u;
+/** The plane of its first three points, and whether the fourth is above that. */
+var<private> basePlane: vec4f;
+var<private> isTopAbove: bool;
 
 /**
  * Chooses up to four independent points, each farthest from those before, and returns how many.
@@ -63,8 +66,7 @@ fn findSimplex(picked: u32) -> u32 {
   for (var search = 0u; search < rolled(4u); search++) {
     let a = gridPoint(simplex.x);
     let b = gridPoint(simplex.y);
-    var plane = vec4f();
-    if (search == 3u) { plane = planeThrough(a, b, gridPoint(simplex.z)); }
+    if (search == 3u) { basePlane = planeThrough(a, b, gridPoint(simplex.z)); }
     var farthest = 0.0;
     var best = NONE;
     for (var i = lane; i < sourceSize(picked); i += LANES) {
@@ -73,32 +75,31 @@ fn findSimplex(picked: u32) -> u32 {
       var score = distance(position, a);
       if (search == 2u) { score = length(roundNormal(exactNormal(a, b, position))); }
       if (search == 3u) {
-        score = abs(sureHeight(roughHeight(plane, position), simplex.xyz, position));
+        score = sureHeight(roughHeight(basePlane, position), simplex.xyz, position);
       }
-      if (score > farthest) { farthest = score; best = point; }
+      if (abs(score) > farthest) { farthest = abs(score); best = 2u * point + u32(score > 0.0); }
     }
     let winner = groupArgMax(farthest, best);
     if (winner == NONE) { return max(1u, search); }
-    simplex[search] = winner;
+    simplex[search] = winner / 2u;
+    isTopAbove = winner % 2u == 1u;
   }
   return 4u;
 }
 
 fn raiseVirtualApex() {
   let a = gridPoint(simplex.x);
-  let size = abs(planeThrough(a, gridPoint(simplex.y), gridPoint(simplex.z)).xyz);
+  let size = abs(basePlane.xyz);
   let axis = select(select(2u, 1u, size.y > size.z), 0u, size.x > max(size.y, size.z));
   virtualApex = a;
   virtualApex[axis] += select(4194304.0, -4194304.0, a[axis] > 0.0);
+  isTopAbove = (basePlane[axis] > 0.0) != (a[axis] > 0.0);
   simplex.w = cloudSize;
 }
 
 /** Writes faces 0 to 3. */
 fn createSimplex() {
-  let plane = planeThrough(gridPoint(simplex.x), gridPoint(simplex.y), gridPoint(simplex.z));
-  let top = gridPoint(simplex.w);
-  let above = sureHeight(roughHeight(plane, top), simplex.xyz, top) > 0.0;
-  let base = select(simplex.xyz, simplex.xzy, above);
+  let base = select(simplex.xyz, simplex.xzy, isTopAbove);
   if (lane < 4u) {
     var corners = base;
     var twins = vec3u(0u, 3u, 6u);
