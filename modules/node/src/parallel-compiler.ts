@@ -62,6 +62,14 @@ export function createParallelCompiler(
         )
       );
 
+    // Even a cached shader takes a while, so this thread helps once the device's own fall behind.
+    let collecting = 0;
+    const collect = (pipeline: Pipeline): void => {
+      if (collecting >= DAWN_THREADS) return void pipeline.compile();
+      collecting++;
+      void pipeline.compileAsync().then(() => collecting--);
+    };
+
     const help = (helper: GPUDevice): Promise<unknown> =>
       share(threads, async pipeline => {
         // This device reports a shader's faults when its own turn comes.
@@ -69,7 +77,7 @@ export function createParallelCompiler(
           .createComputePipelineAsync(pipeline.describe(helper))
           .catch(() => undefined);
         if (handle && isLavapipe) await dispatchNothing(helper, pipeline, handle);
-        void pipeline.compileAsync();
+        if (handle) collect(pipeline);
       }).finally(() => helper.destroy());
 
     const callHelpers = async (): Promise<unknown> => {

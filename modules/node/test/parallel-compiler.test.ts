@@ -37,10 +37,16 @@ async function compileAll(getMilliseconds, {fails = ''} = {}) {
       });
   };
   const own = createDriver();
+  const blocking = [];
   const pipelines = Array.from({length: 12}, (_, size) => ({
     getCode: () => ' '.repeat(size),
     describe: () => size,
+    compile() {
+      blocking.push({isCached: cache.has(size)});
+      this.isCompiled = true;
+    },
     async compileAsync() {
+      if (this.isCompiled) return;
       await own(size);
       this.isCompiled = true;
     }
@@ -49,8 +55,10 @@ async function compileAll(getMilliseconds, {fails = ''} = {}) {
   const createHelper = async () => {
     if (fails === 'device') throw new Error('No more devices');
     const refuse = () => Promise.reject(new Error('A bad shader'));
+    const compile = createDriver();
+    const accept = size => compile(size).then(() => ({}));
     const helper = {
-      createComputePipelineAsync: fails === 'shader' ? refuse : createDriver(),
+      createComputePipelineAsync: fails === 'shader' ? refuse : accept,
       destroy: vi.fn()
     };
     helpers.push(helper);
@@ -61,15 +69,22 @@ async function compileAll(getMilliseconds, {fails = ''} = {}) {
   await vi.runAllTimersAsync();
   expect(pipelines.filter(({isCompiled}) => !isCompiled)).toEqual([]);
   for (const {destroy} of helpers) expect(destroy).toHaveBeenCalledOnce();
-  return {helpers: helpers.length, elapsed: (await ended) - start};
+  return {helpers: helpers.length, elapsed: (await ended) - start, blocking};
 }
 
 test('quick shaders need no helper', async () => {
-  expect(await compileAll(() => 20)).toEqual({helpers: 0, elapsed: 120});
+  expect(await compileAll(() => 20)).toEqual({helpers: 0, elapsed: 120, blocking: []});
 });
 
 test('slow shaders are shared among as many devices as the cores can run', async () => {
-  expect(await compileAll(() => 1000)).toEqual({helpers: 2, elapsed: 3000});
+  expect(await compileAll(() => 1000)).toMatchObject({helpers: 2, elapsed: 3000});
+});
+
+test('the calling thread takes some shaders, but only from the cache', async () => {
+  const {blocking} = await compileAll(() => 1000);
+  expect(blocking.length).toBeGreaterThan(0);
+  expect(blocking.filter(({isCached}) => !isCached)).toEqual([]);
+  expect((await compileAll(() => 1000, {fails: 'shader'})).blocking).toEqual([]);
 });
 
 test('the longest shaders each have a thread from the start', async () => {
