@@ -1,5 +1,6 @@
 import type {Buffer, ComputePass, Device} from '@luma.gl/core';
 import {Access} from './accessors.js';
+import {getProfile} from './profile.js';
 import type {Kernel} from './shader.js';
 
 // The only file that reaches through luma.gl to WebGPU. luma.gl's compute pipelines rescan their
@@ -86,7 +87,9 @@ export function getPipeline(
   const key = `${[...bindingOf]} ${accesses}`;
   const pipeline =
     variants.get(key) ??
-    new Pipeline(device, kernel.label, accesses, () => kernel.getSource(bindingOf, accesses));
+    new Pipeline(device, kernel.label, accesses, () =>
+      (getProfile(device).rewrite ?? String)(kernel.getSource(bindingOf, accesses))
+    );
   variants.set(key, pipeline);
   return pipeline;
 }

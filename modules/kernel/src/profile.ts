@@ -12,6 +12,8 @@ export type Profile = {
   readonly subgroups: boolean;
   /** WGSL in place of `GROUP_OPERATIONS`. */
   readonly groupOperations?: string;
+  /** Turns a shader into one that does the same, and suits the driver better. */
+  readonly rewrite?: (source: string) => string;
 };
 
 /** The most workgroup memory that a wide step takes for each lane. */
@@ -42,6 +44,10 @@ export function getProfile(device: Device): Profile {
 
 /** Overrides the profile. With `lanes`, a software driver runs the shaders that a GPU would. */
 export function setProfile(device: Device, profile: Partial<Profile>): void {
-  const asOnGPU = profile.lanes && {wideLanes: profile.lanes, groupOperations: undefined};
+  const asOnGPU = profile.lanes && {
+    wideLanes: profile.lanes,
+    groupOperations: undefined,
+    rewrite: undefined
+  };
   profiles.set(device, {...getProfile(device), ...asOnGPU, ...profile});
 }

@@ -44,7 +44,7 @@ fn wideToFloat(a: Wide) -> f32 {
 /** Drops the fraction. The magnitude must be below 2^63. */
 fn wideFromFloat(value: f32) -> Wide {
   let high = floor(abs(value) / 4294967296.0);
-  let size = Wide(u32(abs(value) - high * 4294967296.0), u32(high));
+  let size = vec2u(trunc(vec2f(abs(value) - high * 4294967296.0, high)));
   return select(size, wideSubtract(Wide(), size), value < 0.0);
 }
 `;

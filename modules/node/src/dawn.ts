@@ -8,13 +8,17 @@ const instances = new Map<string, Promise<GPU>>();
 
 /**
  * Dawn on the adapter so named, else on a GPU if there is one, else on a cached software driver.
- * Each `copy` is an instance of its own.
+ * `flags` are Dawn's own. Each `copy` is an instance of its own.
  */
-export function getDawn(adapter?: string, copy: number = 0): Promise<GPU> {
-  const key = `${copy} ${adapter ?? ''}`;
+export function getDawn(
+  adapter?: string,
+  flags: readonly string[] = [],
+  copy: number = 0
+): Promise<GPU> {
+  const key = JSON.stringify([adapter, flags, copy]);
   const instance =
     instances.get(key) ??
-    startDawn(adapter).catch((error: unknown) => {
+    startDawn(adapter, flags).catch((error: unknown) => {
       instances.delete(key);
       throw error;
     });
@@ -27,14 +31,14 @@ export function getChosenDriverVariable(): string | undefined {
   return ['VK_DRIVER_FILES', 'VK_ICD_FILENAMES'].find(name => process.env[name]);
 }
 
-async function startDawn(adapter?: string): Promise<GPU> {
+async function startDawn(adapter: string | undefined, flags: readonly string[]): Promise<GPU> {
   // Imported late, so that the command's help and usage errors need no native library.
   const {create, globals} = await import('webgpu');
   Object.assign(globalThis, globals);
 
   const others = new Set<string>();
   const probe = async (): Promise<GPU | undefined> => {
-    const gpu = create(adapter ? [`adapter=${adapter}`] : []);
+    const gpu = create(adapter ? [`adapter=${adapter}`, ...flags] : [...flags]);
     try {
       return (await gpu.requestAdapter(ADAPTER_OPTIONS)) ? gpu : undefined;
     } catch (error) {

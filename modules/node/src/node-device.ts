@@ -2,6 +2,7 @@ import type {Device, DeviceProps} from '@luma.gl/core';
 import {WebGPUDevice} from '@luma.gl/webgpu';
 import {compilers} from '../../kernel/src/compile.js';
 import {getProfile, setProfile} from '../../kernel/src/profile.js';
+import {convertByShifting} from './conversions.wgsl.js';
 import {ADAPTER_OPTIONS, getDawn} from './dawn.js';
 import {napWhileBusy} from './nap.js';
 import {createParallelCompiler} from './parallel-compiler.js';
@@ -18,14 +19,35 @@ export type NodeDeviceOptions = {
   onError?: DeviceProps['onError'];
 };
 
+/** Dawn's checks of its own compiler's output. The user's WGSL and calls are still validated. */
+const SELF_CHECKS = 'enable_spirv_validation,enable_tint_ir_validation_asserts';
+
 /** Creates a luma.gl WebGPU device with no canvas, on a GPU or else on a software driver. */
-export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise<Device> {
+export function createNodeDevice(options: NodeDeviceOptions = {}): Promise<Device> {
+  return createDawnDevice(options, [`disable-dawn-features=${SELF_CHECKS}`]);
+}
+
+/**
+ * For a program that reads no word of a buffer before it writes it. On a software driver, clearing
+ * the buffers would touch far more memory than a decomposition does.
+ */
+export function createUnclearedDevice(options: NodeDeviceOptions): Promise<Device> {
+  const features = `${SELF_CHECKS},lazy_clear_resource_on_first_use`;
+  return createDawnDevice(options, [`disable-dawn-features=${features}`]);
+}
+
+export async function createDawnDevice(
+  options: NodeDeviceOptions,
+  flags: readonly string[]
+): Promise<Device> {
   const {subgroups = true, limits = 'max', onError} = options;
   if (limits !== 'core' && limits !== 'max') {
     throw new Error(`limits must be 'core' or 'max', got ${JSON.stringify(limits)}`);
   }
 
-  const {adapter, handle} = await requestDevice({...options, subgroups, limits});
+  const request = (copy?: number): ReturnType<typeof requestDevice> =>
+    requestDevice({...options, subgroups, limits}, flags, copy);
+  const {adapter, handle} = await request();
   const props: DeviceProps = {debug: false, featureLevel: limits, ...(onError && {onError})};
   const device = new WebGPUDevice(props, handle, adapter, adapter.info);
 
@@ -34,9 +56,10 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
   if (isLavapipe || adapter.info.vendor === 'nvidia') {
     // One instance of lavapipe compiles one shader at a time.
     const createHelper = async (index: number): Promise<GPUDevice> =>
-      (await requestDevice({...options, subgroups, limits}, isLavapipe ? index + 1 : 0)).handle;
+      (await request(isLavapipe ? index + 1 : 0)).handle;
     compilers.set(device, createParallelCompiler(handle, isLavapipe, createHelper));
   }
+  if (isLavapipe) setProfile(device, {rewrite: convertByShifting});
   const width = adapter.info.subgroupMaxSize;
   if (
     isLavapipe &&
@@ -51,10 +74,11 @@ export async function createNodeDevice(options: NodeDeviceOptions = {}): Promise
 
 async function requestDevice(
   {adapter: name, subgroups, limits}: NodeDeviceOptions,
+  flags: readonly string[],
   copy?: number
 ): Promise<{adapter: GPUAdapter; handle: GPUDevice}> {
   // An adapter gives one device, so each call asks for its own.
-  const adapter = await (await getDawn(name, copy)).requestAdapter(ADAPTER_OPTIONS);
+  const adapter = await (await getDawn(name, flags, copy)).requestAdapter(ADAPTER_OPTIONS);
   if (!adapter) throw new Error('The WebGPU adapter is no longer available');
 
   // luma.gl's own factory cannot give the adapter's limits without all of its features.

@@ -20,8 +20,13 @@ fn shareLanePartials(total: u32) -> array<u32, LANE_RUNS> {
 fn groupAny(value: bool) -> bool { return groupMax(u32(value)) != 0u; }
 
 fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
+  // Lavapipe's own scan goes lane by lane.
+  var through = value;
+  for (var k = 0u; k < ${Math.log2(width)}u; k++) {
+    through += select(0u, subgroupShuffleUp(through, 1u << k), subgroupLane >= 1u << k);
+  }
   let sums = shareLanePartials(subgroupAdd(value));
-  var before = subgroupExclusiveAdd(value);
+  var before = through - value;
   *total = 0u;
   for (var i = 0u; i < LANE_RUNS; i++) {
     before += select(0u, sums[i], i < lane / LANE_RUN);

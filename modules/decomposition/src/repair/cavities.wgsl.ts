@@ -26,7 +26,7 @@ fn crossRay(points: mat3x3f, origin: vec3f, side: u32) -> i32 {
   let axes = (vec3u(1u, 2u, 0u) + side) % 3u;
   var flat: array<vec2i, 3>;
   for (var k = 0u; k < 3u; k++) {
-    let offset = vec3i(points[k] * 0x1p26f) - vec3i(origin * 0x1p26f);
+    let offset = vec3i(trunc(points[k] * 0x1p26f)) - vec3i(trunc(origin * 0x1p26f));
     flat[k] = vec2i(offset[axes.x], offset[axes.y]);
   }
   let isOutside = (min(flat[0], min(flat[1], flat[2])) > vec2i()) |
@@ -70,7 +70,7 @@ fn getGrid(mesh: u32) -> Grid {
 
 fn getCell(grid: Grid, point: vec3f) -> vec3u {
   let place = (point - grid.low) / (grid.high - grid.low) * f32(grid.side);
-  return vec3u(clamp(place, vec3f(), vec3f(f32(grid.side - 1u))));
+  return min(vec3u(trunc(place)), vec3u(grid.side - 1u));
 }
 
 fn getAcross(value: vec3u, axis: u32) -> vec2u {

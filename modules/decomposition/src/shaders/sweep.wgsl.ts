@@ -154,7 +154,8 @@ fn supportsAt(row: u32, directions: vec3u) -> mat3x3f {
 
 fn measureFacet(corners: mat3x3f, faceAreas: vec3f) -> vec2i {
   let normal = scaledNormal(corners);
-  return vec2i(FIXED_ONE * vec2f(dot(normal, corners[0]) / 6.0, length(normal * faceAreas) / 8.0));
+  let measures = vec2f(dot(normal, corners[0]) / 6.0, length(normal * faceAreas) / 8.0);
+  return vec2i(trunc(FIXED_ONE * measures));
 }
 
 /** Each row's volume in the unit cube, and its area up to a factor that all rows share. */

@@ -1,7 +1,7 @@
 import {createRequire} from 'node:module';
 import type {Device} from '@luma.gl/core';
 import {decomposeBatch} from '../../../decomposition/src/index.js';
-import {createNodeDevice, describeAdapter} from '../node-device.js';
+import {createUnclearedDevice, describeAdapter} from '../node-device.js';
 import {HELP, parseArguments} from './arguments.js';
 import {getCause, UsageError} from './messages.js';
 import {type Decomposer, Pipeline} from './pipeline.js';
@@ -37,7 +37,7 @@ export async function runCommand(args: string[], surroundings: Surroundings = {}
       if (!device) {
         // Dawn may print while it starts.
         terminal.hideProgress();
-        device = await createNodeDevice({adapter: request.adapter});
+        device = await createUnclearedDevice({adapter: request.adapter});
         terminal.print(`Adapter: ${describeAdapter(device)}`);
         options.onProgress?.(0);
       }
