@@ -7,8 +7,8 @@ import {Writable} from 'node:stream';
 import {Matrix4} from '@math.gl/core';
 import {localize} from '../../modules/decomposition/src/localize.js';
 import {decomposeBatch} from '../../modules/index.js';
-import {WORKER_URL} from '../../modules/node/src/command/file-threads.js';
 import {runCommand} from '../../modules/node/src/command/run-command.js';
+import {getWorkerScript} from '../../modules/node/src/worker-script.js';
 import {getPoints} from '../support/shapes.js';
 import {createRing} from './meshes.js';
 
@@ -66,7 +66,8 @@ export async function run(device, meshDirectory, {options = {}} = {}) {
     };
     const stdout = new Writable({write: (_chunk, _encoding, done) => done()});
     const args = [input, '-o', join(folder, 'out'), '--format', format];
-    const threads = existsSync(WORKER_URL) ? undefined : 0;
+    const {script, isCode} = getWorkerScript(import.meta.url, 'file-worker');
+    const threads = isCode || existsSync(script) ? undefined : 0;
     if (threads === 0) console.log('No threads: bundle file-worker.ts into the same folder too.');
     const start = performance.now();
     const status = await runCommand(args, {stdout, decompose, threads});

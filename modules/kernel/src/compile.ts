@@ -3,7 +3,11 @@ import type {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
 import type {Pipeline} from './native.js';
 
 /** Compiles pipelines, and may empty the list. It never rejects. */
-export type Compiler = (waiting: Pipeline[]) => Promise<unknown>;
+export type Compiler = {
+  (waiting: Pipeline[]): Promise<unknown>;
+  /** Hears of a pipeline whenever a graph records it. */
+  notice?(pipeline: Pipeline): void;
+};
 
 const graphPipelines = new WeakMap<object, Set<Pipeline>>();
 

@@ -12,6 +12,21 @@ export function getNativeDevice(device: Device): GPUDevice {
   return device.handle as GPUDevice;
 }
 
+/** Plain data, from which any device of the same kind can compile a pipeline. */
+export type PipelineSource = {label: string; entries: GPUBindGroupLayoutEntry[]; code: string};
+
+export function describePipeline(
+  native: GPUDevice,
+  {label, entries, code}: PipelineSource
+): GPUComputePipelineDescriptor {
+  const bindGroupLayouts = [native.createBindGroupLayout({entries})];
+  return {
+    label,
+    layout: native.createPipelineLayout({bindGroupLayouts}),
+    compute: {module: native.createShaderModule({label, code})}
+  };
+}
+
 /** A kernel with its bindings, compiled when it is first asked for. */
 export class Pipeline {
   readonly entries: GPUBindGroupLayoutEntry[];
@@ -42,31 +57,28 @@ export class Pipeline {
     return Boolean(this.#handle);
   }
 
-  /** For its own device, or for another of the same kind. */
-  describe(native: GPUDevice = this.#native): GPUComputePipelineDescriptor {
-    const {label, entries} = this;
-    const bindGroupLayouts = [native.createBindGroupLayout({entries})];
-    return {
-      label,
-      layout: native.createPipelineLayout({bindGroupLayouts}),
-      compute: {module: native.createShaderModule({label, code: this.getCode()})}
-    };
+  getSource(): PipelineSource {
+    return {label: this.label, entries: this.entries, code: this.getCode()};
   }
 
   compile(): GPUComputePipeline {
-    this.#handle ??= this.#native.createComputePipeline(this.describe());
+    this.#handle ??= this.#native.createComputePipeline(
+      describePipeline(this.#native, this.getSource())
+    );
     return this.#handle;
   }
 
   /** Never rejects: after a failure, `compile` tries again and reports it as a WebGPU error. */
   async compileAsync(): Promise<void> {
     if (this.#handle) return;
-    this.#pending ??= this.#native.createComputePipelineAsync(this.describe()).then(
-      handle => {
-        this.#handle ??= handle;
-      },
-      () => {}
-    );
+    this.#pending ??= this.#native
+      .createComputePipelineAsync(describePipeline(this.#native, this.getSource()))
+      .then(
+        handle => {
+          this.#handle ??= handle;
+        },
+        () => {}
+      );
     await this.#pending;
   }
 }

@@ -2,7 +2,7 @@ import {Buffer, type Device} from '@luma.gl/core';
 import type {GPUCommandGraph, GraphBufferHandle, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {Access} from './accessors.js';
 import {type BoundViews, isTable, planBindings, type Table} from './bindings.js';
-import {getGraphPipelines} from './compile.js';
+import {compilers, getGraphPipelines} from './compile.js';
 import {createBindGroup, dispatch, getPipeline} from './native.js';
 import {getProfile} from './profile.js';
 import type {Program, RowTypes} from './program.js';
@@ -102,7 +102,10 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
     );
     return {pipeline, groups, lanes, uniforms: kernel.params.encode([values]), ...plan};
   });
-  for (const {pipeline} of steps) getGraphPipelines(graph).add(pipeline);
+  for (const {pipeline} of steps) {
+    getGraphPipelines(graph).add(pipeline);
+    compilers.get(device)?.notice?.(pipeline);
+  }
   const handles = [...accesses.keys()];
   const groupTotal = steps.reduce((sum, {groups}) => sum + groups, 0);
 

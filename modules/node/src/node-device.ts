@@ -3,9 +3,10 @@ import {WebGPUDevice} from '@luma.gl/webgpu';
 import {compilers} from '../../kernel/src/compile.js';
 import {getProfile, setProfile} from '../../kernel/src/profile.js';
 import {convertByShifting} from './conversions.wgsl.js';
-import {ADAPTER_OPTIONS, getDawn} from './dawn.js';
-import {napWhileBusy} from './nap.js';
+import {createLocalHelper, createThreadHelper} from './helpers.js';
 import {createParallelCompiler} from './parallel-compiler.js';
+import {requestDevice} from './request-device.js';
+import type {Helper} from './shader-queue.js';
 import {getSubgroupOperations} from './subgroup-operations.wgsl.js';
 
 export type NodeDeviceOptions = {
@@ -45,19 +46,18 @@ export async function createDawnDevice(
     throw new Error(`limits must be 'core' or 'max', got ${JSON.stringify(limits)}`);
   }
 
-  const request = (copy?: number): ReturnType<typeof requestDevice> =>
-    requestDevice({...options, subgroups, limits}, flags, copy);
-  const {adapter, handle} = await request();
+  const request = {name: options.adapter, subgroups, limits, flags};
+  const {adapter, handle} = await requestDevice(request);
   const props: DeviceProps = {debug: false, featureLevel: limits, ...(onError && {onError})};
   const device = new WebGPUDevice(props, handle, adapter, adapter.info);
 
   // These drivers are known to share a cache among devices.
   const isLavapipe = adapter.info.device.startsWith('llvmpipe');
   if (isLavapipe || adapter.info.vendor === 'nvidia') {
-    // One instance of lavapipe compiles one shader at a time.
-    const createHelper = async (index: number): Promise<GPUDevice> =>
-      (await request(isLavapipe ? index + 1 : 0)).handle;
-    compilers.set(device, createParallelCompiler(handle, isLavapipe, createHelper));
+    // Finding a software driver changes the environment for a moment, which threads would race on.
+    const getHelper = (index: number): Helper =>
+      isLavapipe ? createLocalHelper(request, index + 1) : createThreadHelper(request);
+    compilers.set(device, createParallelCompiler(handle, isLavapipe, getHelper));
   }
   if (isLavapipe) setProfile(device, {rewrite: convertByShifting});
   const width = adapter.info.subgroupMaxSize;
@@ -72,27 +72,6 @@ export async function createDawnDevice(
   return device;
 }
 
-async function requestDevice(
-  {adapter: name, subgroups, limits}: NodeDeviceOptions,
-  flags: readonly string[],
-  copy?: number
-): Promise<{adapter: GPUAdapter; handle: GPUDevice}> {
-  // An adapter gives one device, so each call asks for its own.
-  const adapter = await (await getDawn(name, flags, copy)).requestAdapter(ADAPTER_OPTIONS);
-  if (!adapter) throw new Error('The WebGPU adapter is no longer available');
-
-  // luma.gl's own factory cannot give the adapter's limits without all of its features.
-  const features: GPUFeatureName[] = subgroups
-    ? ['timestamp-query', 'subgroups']
-    : ['timestamp-query'];
-  const handle = await adapter.requestDevice({
-    requiredFeatures: features.filter(feature => adapter.features.has(feature)),
-    requiredLimits: limits === 'max' ? copyLimits(adapter.limits) : {}
-  });
-  napWhileBusy(handle, adapter.info.isFallbackAdapter);
-  return {adapter, handle};
-}
-
 /** Names a device's adapter in one line, with whether it is software and its subgroup width. */
 export function describeAdapter(device: Device): string {
   const {info} = device;
@@ -104,14 +83,4 @@ export function describeAdapter(device: Device): string {
     device.features.has('subgroups') ? `subgroup width ${widths}` : 'no subgroups'
   ];
   return `${names.join(', ') || info.vendor} (${traits.join(', ')})`;
-}
-
-function copyLimits(limits: GPUSupportedLimits): Record<string, number> {
-  const copy: Record<string, number> = {};
-  // The limits are getters on the prototype, which `Object.entries` would miss.
-  for (const name in limits) {
-    const value = limits[name as keyof GPUSupportedLimits];
-    if (typeof value === 'number') copy[name] = value;
-  }
-  return copy;
 }

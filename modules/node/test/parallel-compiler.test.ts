@@ -1,5 +1,6 @@
 import {afterEach, beforeEach, expect, test, vi} from 'vitest';
 import {createParallelCompiler} from '../src/parallel-compiler.js';
+import {cacheShare} from '../src/shader-queue.js';
 
 vi.mock('node:os', () => ({availableParallelism: () => 6}));
 beforeEach(() => vi.useFakeTimers());
@@ -26,7 +27,7 @@ function createThreads() {
 }
 
 /** Compiles 12 shaders with a driver that takes so long for each that is not in its cache. */
-async function compileAll(getMilliseconds, {fails = ''} = {}) {
+async function compileAll(getMilliseconds, {fails = '', recording = 0} = {}) {
   const cache = new Set();
   const createDriver = () => {
     const post = createThreads();
@@ -39,37 +40,45 @@ async function compileAll(getMilliseconds, {fails = ''} = {}) {
   const own = createDriver();
   const blocking = [];
   const pipelines = Array.from({length: 12}, (_, size) => ({
-    getCode: () => ' '.repeat(size),
-    describe: () => size,
+    label: size === 11 ? 'hull-build' : 'other',
+    getSource: () => ({code: ' '.repeat(size)}),
     compile() {
       blocking.push({isCached: cache.has(size)});
       this.isCompiled = true;
     },
     async compileAsync() {
       if (this.isCompiled) return;
-      await own(size);
+      this.pending ??= own(size);
+      await this.pending;
       this.isCompiled = true;
     }
   }));
-  const helpers = [];
-  const createHelper = async () => {
+  let helpers = 0;
+  const helper = async (queue, onCached) => {
     if (fails === 'device') throw new Error('No more devices');
-    const refuse = () => Promise.reject(new Error('A bad shader'));
+    helpers++;
     const compile = createDriver();
-    const accept = size => compile(size).then(() => ({}));
-    const helper = {
-      createComputePipelineAsync: fails === 'shader' ? refuse : accept,
-      destroy: vi.fn()
+    const device = {
+      createBindGroupLayout: () => {},
+      createPipelineLayout: () => {},
+      createShaderModule: ({code}) => code.length,
+      async createComputePipelineAsync({compute}) {
+        if (fails === 'shader') throw new Error('A bad shader');
+        await compile(compute.module);
+        return {};
+      }
     };
-    helpers.push(helper);
-    return helper;
+    await cacheShare(device, queue, onCached);
   };
+  const compiler = createParallelCompiler({}, false, () => helper);
   const start = Date.now();
-  const ended = createParallelCompiler({}, false, createHelper)([...pipelines]).then(Date.now);
+  for (const pipeline of recording ? pipelines : []) compiler.notice(pipeline);
+  const ended = (recording ? wait(recording) : Promise.resolve())
+    .then(() => compiler([...pipelines]))
+    .then(Date.now);
   await vi.runAllTimersAsync();
   expect(pipelines.filter(({isCompiled}) => !isCompiled)).toEqual([]);
-  for (const {destroy} of helpers) expect(destroy).toHaveBeenCalledOnce();
-  return {helpers: helpers.length, elapsed: (await ended) - start, blocking};
+  return {helpers, elapsed: (await ended) - start, blocking};
 }
 
 test('quick shaders need no helper', async () => {
@@ -90,6 +99,12 @@ test('the calling thread takes some shaders, but only from the cache', async () 
 test('the longest shaders each have a thread from the start', async () => {
   const {elapsed} = await compileAll(size => (size < 7 ? 200 : 2000));
   expect(elapsed).toBeLessThan(2500);
+});
+
+test('the slowest shader starts while the graph is recorded', async () => {
+  const slow = await compileAll(size => (size < 11 ? 50 : 2000), {recording: 200});
+  expect(slow).toMatchObject({helpers: 2, elapsed: 2000});
+  expect((await compileAll(() => 20, {recording: 200})).helpers).toBe(0);
 });
 
 test.each(['device', 'shader'])("a helper's failed %s leaves nothing uncompiled", async fails => {
