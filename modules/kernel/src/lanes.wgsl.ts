@@ -7,15 +7,6 @@
  * they were little faster, and gave wrong results in large shaders on NVIDIA's driver 580.
  */
 
-export const REDUCTIONS = [
-  ['groupSum', 'u32', 'a + b'],
-  ['groupMin', 'u32', 'min(a, b)'],
-  ['groupMax', 'u32', 'max(a, b)'],
-  ['groupSumF32', 'f32', 'a + b'],
-  ['groupMinF32', 'f32', 'min(a, b)'],
-  ['groupMaxF32', 'f32', 'max(a, b)']
-] as const;
-
 const COMMON = /* wgsl */ `
 const NONE = 0xffffffffu;
 const FLOAT_MAX = 3.402823466e38f;
@@ -96,72 +87,85 @@ fn numberLanes(index: u32, width: u32, position: u32) {
 }
 `;
 
+/** A shader may have a dozen copies of these, so they are kept short: it then compiles sooner. */
 export const GROUP_OPERATIONS = /* wgsl */ `
-var<workgroup> anyFlag: atomic<u32>;
+/** Zero between uses. */
+var<workgroup> groupWord: atomic<u32>;
+
+fn takeGroupWord() -> u32 {
+  workgroupBarrier();
+  if (lane == 0u) { laneSlot = atomicExchange(&groupWord, 0u); }
+  return workgroupUniformLoad(&laneSlot);
+}
+
+fn groupSum(value: u32) -> u32 {
+  if (value != 0u) { atomicAdd(&groupWord, value); }
+  return takeGroupWord();
+}
+
+fn groupMax(value: u32) -> u32 {
+  if (value != 0u) { atomicMax(&groupWord, value); }
+  return takeGroupWord();
+}
+
+fn groupMin(value: u32) -> u32 { return ~groupMax(~value); }
 
 fn groupAny(value: bool) -> bool {
-  if (value) { atomicStore(&anyFlag, 1u); }
-  workgroupBarrier();
-  if (lane == 0u) { laneSlot = atomicExchange(&anyFlag, 0u); }
-  return workgroupUniformLoad(&laneSlot) != 0u;
+  if (value) { atomicStore(&groupWord, 1u); }
+  return takeGroupWord() != 0u;
 }
 
-// Two levels of about equal length. Every loop has a constant count, so that it is unrolled.
-const LANE_RUN = 1u << (firstLeadingBit(LANES) / 2u);
-const LANE_RUNS = LANES / LANE_RUN;
-// After each run is a word for the sum before it, which also keeps the runs in different banks.
-// A lane first writes only its own word, so a slower lane may still be reading the last scan.
-var<workgroup> lanePartials: array<u32, LANES + LANE_RUNS>;
+/** Goes through integers that are in the order of the floats. */
+fn groupMaxF32(value: f32) -> f32 {
+  let bits = bitcast<u32>(max(value, -FLOAT_MAX));
+  let most = groupMax(bits ^ select(NONE, 0x80000000u, bits < 0x80000000u));
+  return bitcast<f32>(most ^ select(0x80000000u, NONE, most < 0x80000000u));
+}
+
+fn groupMinF32(value: f32) -> f32 { return -groupMaxF32(-value); }
+
+// Each level has the sums of eight blocks of the one before. Nothing writes past the last's end.
+const LANE_LEVELS = (firstLeadingBit(LANES) + 2u) / 3u;
+var<workgroup> lanePartials: array<u32, LANES * 8u / 7u + 8u>;
 
 fn groupScan(value: u32, total: ptr<function, u32>) -> u32 {
-  let run = lane / LANE_RUN;
-  lanePartials[lane + run] = value;
-  workgroupBarrier();
-  if (lane < LANE_RUNS) {
-    // Every load comes before the first store, which it might otherwise have to wait for.
-    var sums: array<u32, LANE_RUN>;
-    var sum = 0u;
-    for (var i = 0u; i < LANE_RUN; i++) {
-      sum += lanePartials[lane * (LANE_RUN + 1u) + i];
-      sums[i] = sum;
+  var sum = value;
+  var before = 0u;
+  var level = 0u;
+  for (var turn = 0u; turn < LANE_LEVELS; turn++) {
+    let shift = 3u * turn;
+    let block = lane >> shift;
+    if (block << shift == lane) { lanePartials[level + block] = sum; }
+    workgroupBarrier();
+    sum = 0u;
+    for (var i = 0u; i < 8u; i++) {
+      if (i == block % 8u) { before += sum; }
+      sum += lanePartials[level + block / 8u * 8u + i];
     }
-    for (var i = 0u; i < LANE_RUN; i++) { lanePartials[lane * (LANE_RUN + 1u) + i] = sums[i]; }
+    level += LANES >> shift;
   }
-  workgroupBarrier();
-  if (lane == 0u) {
-    var sum = 0u;
-    for (var i = 0u; i < LANE_RUNS; i++) {
-      lanePartials[i * (LANE_RUN + 1u) + LANE_RUN] = sum;
-      sum += lanePartials[i * (LANE_RUN + 1u) + LANE_RUN - 1u];
-    }
-    laneSlot = sum;
-  }
-  *total = workgroupUniformLoad(&laneSlot);
-  return lanePartials[run * (LANE_RUN + 1u) + LANE_RUN] + lanePartials[lane + run] - value;
+  *total = uniformU32(sum);
+  return before;
 }
-${REDUCTIONS.map(
-  ([name, type, combine]) => /* wgsl */ `
-fn ${name}(value: ${type}) -> ${type} {
-  var a = value;
-  lanePartials[lane + lane / LANE_RUN] = bitcast<u32>(a);
+
+const LANE_RUN = 1u << (firstLeadingBit(LANES) / 2u);
+
+fn groupSumF32(value: f32) -> f32 {
+  var sum = value;
+  lanePartials[lane] = bitcast<u32>(sum);
   workgroupBarrier();
   if (lane < LANE_RUN) {
-    for (var i = 1u; i < LANE_RUNS; i++) {
-      let b = bitcast<${type}>(lanePartials[i * (LANE_RUN + 1u) + lane]);
-      a = ${combine};
+    for (var i = 1u; i < LANES / LANE_RUN; i++) {
+      sum += bitcast<f32>(lanePartials[i * LANE_RUN + lane]);
     }
-    lanePartials[lane] = bitcast<u32>(a);
+    lanePartials[lane] = bitcast<u32>(sum);
   }
   workgroupBarrier();
   if (lane == 0u) {
-    for (var i = 1u; i < LANE_RUN; i++) {
-      let b = bitcast<${type}>(lanePartials[i]);
-      a = ${combine};
-    }
+    for (var i = 1u; i < LANE_RUN; i++) { sum += bitcast<f32>(lanePartials[i]); }
   }
-  return bitcast<${type}>(uniformU32(bitcast<u32>(a)));
-}`
-).join('')}
+  return bitcast<f32>(uniformU32(bitcast<u32>(sum)));
+}
 `;
 
 export const LANE_SOURCE = COMMON + SUBGROUP_LANES;

@@ -1,4 +1,11 @@
-import {REDUCTIONS} from '../../kernel/src/lanes.wgsl.js';
+const REDUCTIONS = [
+  ['groupSum', 'u32', 'a + b'],
+  ['groupMin', 'u32', 'min(a, b)'],
+  ['groupMax', 'u32', 'max(a, b)'],
+  ['groupSumF32', 'f32', 'a + b'],
+  ['groupMinF32', 'f32', 'min(a, b)'],
+  ['groupMaxF32', 'f32', 'max(a, b)']
+] as const;
 
 const toBuiltin = (name: string): string => `sub${name.replace('F32', '').replace('Sum', 'Add')}`;
 
