@@ -1,7 +1,7 @@
 /**
  * Cooperation between the LANES invocations of a workgroup. Every `group…` and `uniform…` function
  * holds barriers for workgroup memory, must be called by all lanes, and returns a uniform value
- * (`groupScan` returns its total through the pointer). Sums are taken in a fixed order.
+ * (`groupScan` returns its total through the pointer). Floats are summed in a fixed order.
  *
  * These go through workgroup memory even where there are subgroups. Built on subgroup operations
  * they were little faster, and gave wrong results in large shaders on NVIDIA's driver 580.
