@@ -115,7 +115,7 @@ fn groupAny(value: bool) -> bool {
   return takeGroupWord() != 0u;
 }
 
-/** Goes through integers that are in the order of the floats. */
+/** Goes through integers that are in the order of the floats. The max keeps a NaN from winning. */
 fn groupMaxF32(value: f32) -> f32 {
   let bits = bitcast<u32>(max(value, -FLOAT_MAX));
   let most = groupMax(bits ^ select(NONE, 0x80000000u, bits < 0x80000000u));

@@ -1,6 +1,10 @@
 import {Buffer} from '@luma.gl/core';
 import {expect, test, vi} from 'vitest';
+import {Harness} from '../../../test/support/harness.js';
+import {compilers} from '../../kernel/src/compile.js';
+import {GPUHull, HullResult} from '../../primitives/src/index.js';
 import {createNodeDevice, describeAdapter} from '../src/index.js';
+import {createParallelCompiler} from '../src/parallel-compiler.js';
 
 const SUBGROUP_SHADER = `enable subgroups;
 @compute @workgroup_size(1) fn main() { _ = subgroupAdd(1u); }`;
@@ -86,4 +90,23 @@ test('onError receives validation errors', async () => {
   await vi.waitFor(() => expect(onError).toHaveBeenCalled());
   expect(onError.mock.calls[0][0].message).toMatch(/usage/i);
   device.destroy();
+});
+
+test("a hull's shader starts to compile once it is recorded, even if the device then goes", async () => {
+  const device = await createNodeDevice();
+  compilers.set(device, createParallelCompiler(device.handle, false, vi.fn()));
+  const compile = vi.spyOn(device.handle, 'createComputePipelineAsync');
+  const harness = new Harness(device);
+  new GPUHull({
+    positions: harness.output('float32x3', 4),
+    clouds: harness.input('uint32x2', [0, 4]),
+    outputPositions: harness.output('float32x3', 4),
+    outputTriangles: harness.output('uint32x3', 4),
+    outputMeshes: harness.output('uint32x4', 1),
+    results: harness.output(HullResult, 1)
+  }).addToGraph(harness.graph);
+  expect(compile).toHaveBeenCalledOnce();
+  device.destroy();
+  // It must settle, or the process could not end.
+  await Promise.allSettled([compile.mock.results[0].value]);
 });
