@@ -71,7 +71,8 @@ export async function dispatchNothing(
 /** A helper's work on its device. */
 export function cacheShare(
   native: GPUDevice,
-  ...[queue, onCached]: Parameters<Helper>
+  queue: ShaderQueue,
+  onCached: (index: number) => void
 ): Promise<unknown> {
   return takeShare(queue, countThreads(queue.isLavapipe), async (source, index) => {
     // The device that needs a shader reports its faults.

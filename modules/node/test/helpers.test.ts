@@ -1,5 +1,6 @@
 import {spawnSync} from 'node:child_process';
-import {expect, test} from 'vitest';
+import {expect, test, vi} from 'vitest';
+import {getDawn} from '../src/dawn.js';
 import {createLocalHelper, createThreadHelper} from '../src/helpers.js';
 
 const request = {subgroups: true, limits: 'core', flags: []};
@@ -20,6 +21,14 @@ test.each([
   await create(request, 1)(queue, index => cached.push(index));
   expect(cached.toSorted()).toEqual([0, 1, 4]);
   expect([...queue.taken]).toEqual([1, 1, 1, 1, 1]);
+});
+
+test.each([1, 0])('a helper destroys its device after a shader of %i lanes', async lanes => {
+  await getDawn();
+  const destroy = vi.spyOn(GPUDevice.prototype, 'destroy');
+  await createLocalHelper(request, 1)(createQueue([getShader(lanes)]), () => {});
+  expect(destroy).toHaveBeenCalledOnce();
+  destroy.mockRestore();
 });
 
 test('a thread that finds no adapter rejects and takes nothing', async () => {
