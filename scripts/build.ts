@@ -22,6 +22,19 @@ function getSource(template: ESTree.TemplateElement[]): string {
   return template.map(({value}) => value.raw).join(HOLE);
 }
 
+/** A module's strings and property names, which are all of it that can reach a shader's text. */
+function listTexts(path: string, code: string): string[] {
+  const texts: string[] = [];
+  const add = ({start, end}: ESTree.Span): void => void texts.push(code.slice(start, end));
+  new Visitor({
+    Literal: add,
+    TemplateLiteral: add,
+    Property: ({key}) => add(key),
+    MemberExpression: ({property}) => add(property)
+  }).visit(parseSync(path, code).program);
+  return texts;
+}
+
 function readModule(path: string) {
   const code = readFileSync(path, 'utf8');
   const templates = findTemplates(path, code);
@@ -47,15 +60,21 @@ const tsc = ['node_modules/typescript/bin/tsc', '--outDir', dist];
 if (spawnSync(process.execPath, tsc, {stdio: 'inherit'}).status !== 0) process.exit(1);
 
 const modules = globSync('**/*.js', {cwd: dist, absolute: true}).sort().map(readModule);
-// Shaders outside the package call these, so every name in them stays.
-const shared = [
-  'kernel/src/lanes',
-  'primitives/src/heap/heap',
-  'primitives/src/triangle-bvh/triangle-distance'
-].map(name => readFileSync(join(dist, `${name}.wgsl.js`), 'utf8'));
+// Users' shaders call these, so every name in them stays.
+const shared = ['primitives/src/heap/heap', 'primitives/src/triangle-bvh/triangle-distance'].map(
+  name => readFileSync(join(dist, `${name}.wgsl.js`), 'utf8')
+);
 const globals = shortenGlobals(
   modules.flatMap(({sources}) => sources),
-  [...shared, ...modules.map(({rewrite}) => rewrite(() => ''))].join('\n')
+  [
+    ...shared,
+    ...modules.flatMap(({path, rewrite}) =>
+      listTexts(
+        path,
+        rewrite(() => '')
+      )
+    )
+  ].join('\n')
 );
 for (const {path, rewrite} of modules) {
   writeFileSync(

@@ -12,6 +12,12 @@ const COMMENT = /\/\*[\s\S]*?\*\/|\/\/.*/g;
 const TOKEN = /(\s*)(\d[\w.]*|\w+|\S|$)/g;
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 const SHORT_NAMES = ['', ...'0123456789'].flatMap(digit => LETTERS.map(letter => letter + digit));
+/** What one shader could declare while another means WGSL's own, such as `length` or `read`. */
+const PREDECLARED = new RegExp(
+  '^(.{1,4}|a(cosh|sinh|tan[2h]|rray|tomic)|bitcast|clamp|cross|degrees|determinant|distance|' +
+    'floor|fract|frexp|function|ldexp|length|normalize|private|radians|reflect|refract|round|' +
+    'saturate|select|smoothstep|storage|transpose|trunc|uniform|workgroup|write)$'
+);
 
 /** The tokens of the function at `start`, unless a hole or an attribute could name its locals. */
 function readFunction(tokens: Token[], start: number): Token[] {
@@ -69,7 +75,7 @@ function shortenGap(previous: string, {gap, text}: Token): string {
   if (!gap) return '';
   // What lies beyond an edge may end in a line comment.
   const isEdge = [previous, text].some(side => side === '' || side === HOLE);
-  if (isEdge || text === 'fn') return gap.includes('\n') ? '\n' : ' ';
+  if (isEdge) return gap.includes('\n') ? '\n' : ' ';
   return /^(\w\w|[-+*/%&|^<>=!]{2})$/.test(previous.slice(-1) + text[0]) ? ' ' : '';
 }
 
@@ -90,10 +96,7 @@ function shortenFloat(text: string): string {
   return text.replace(/^(\d+\.)0$|^0(\.\d+)$/, '$1$2');
 }
 
-/**
- * Short names for what the sources declare and `outside` never mentions. Only a name with a capital
- * is taken, so none can also stand for a type or a builtin such as `length`.
- */
+/** Short names for what the sources declare and `outside` never mentions. */
 export function shortenGlobals(sources: string[], outside: string): Map<string, string> {
   const code = sources.join('\n').replace(COMMENT, ' ');
   const find = (pattern: RegExp, text = code): string[] =>
@@ -105,7 +108,7 @@ export function shortenGlobals(sources: string[], outside: string): Map<string, 
   const starts = find(new RegExp(`(\\w+)${HOLE}`, 'g'), all);
   const ends = find(new RegExp(`${HOLE}([A-Z_]\\w*)`, 'g'), all);
   const isPrivate = (name: string): boolean =>
-    /[A-Z]/.test(name) &&
+    !PREDECLARED.test(name) &&
     // Host code also declares constants and accessors by their prefix.
     ![name, name.split('_')[0]].some(word => kept.has(word)) &&
     !starts.some(start => name.startsWith(start) && !/^[a-z]/.test(name.slice(start.length))) &&

@@ -39,9 +39,13 @@ test('a private name is shortened alike in every source, to one that is not in u
   const sources = ['const MOST_ROWS = 1; fn getRow() { Aa(); }', 'x = getRow() + MOST_ROWS;'];
   const globals = shortenGlobals(sources, 'Ab');
   expect(sources.map(source => minifyWGSL(source, globals))).toEqual([
-    'const Ac=1; fn Ad(){Aa();}',
+    'const Ac=1;fn Ad(){Aa();}',
     'x=Ad()+Ac;'
   ]);
+});
+
+test('a name needs no capital to be shortened', () => {
+  expect([...shortenGlobals(['fn nominate() {}'], '').keys()]).toEqual(['nominate']);
 });
 
 test('an interpolation does not keep a name that it could complete only in mid-word', () => {
@@ -57,7 +61,7 @@ test.each([
   ['is only the start of one', `fn getRow${HOLE}() {} getRowLeft();`, ''],
   ['host code may complete', 'fn firstRows() {}', `\`$\{side}Rows()\``],
   ['host code may declare by its prefix', 'const SIZE_ROWS = 1;', "declareConstants('SIZE')"],
-  ['has no capital', 'fn step() {}', ''],
+  ['may be a builtin elsewhere', 'fn step() {} var<private> distance: f32;', ''],
   ['asks for subgroups', 'var<private> subgroupWidth: u32;', '']
 ])('a name is kept that %s', (_, source, outside) => {
   expect(shortenGlobals([source], outside).size).toBe(0);
