@@ -100,15 +100,12 @@ function getLayouts(capacities: Capacities, groups: number) {
     store: {
       storePositions: ['float32x3', work],
       storeTriangles: ['uint32x3', work],
-      storeTags: ['uint32', work]
+      storeTags: ['uint32', work],
+      // The halves' points, and in the merge those to be hulled. Here, all hulls share pipelines.
+      cutPositions: ['float32x3', vertices]
     },
     'store-tree': {storeTree: ['uint32', GPUTriangleBVH.getTreeLength(work)]},
-    // Halves, and in the merge the points to be hulled.
-    cut: {
-      cutPositions: ['float32x3', vertices],
-      cutTriangles: ['uint32x3', work],
-      cutTags: ['uint32', work]
-    },
+    cut: {cutTriangles: ['uint32x3', work], cutTags: ['uint32', work]},
     // No hull is in use during a sort, so these take the hulls' memory.
     sort: {
       keys: ['uint32', Math.max(parts, vertices + work)],
@@ -168,7 +165,7 @@ export function createWorkspace<Parameters>(
   const {splitWork, searchWork, searchCounters, sort, planes, ...owned} = layouts;
   // The most that hulls and cuts take. A pool that grew later would leave these views behind.
   const {work, parts} = capacities;
-  borrowScratch(graph, 'work', {reserved: ['uint32', 30 * work + 80 * parts]});
+  borrowScratch(graph, 'work', {reserved: ['uint32', 30 * (work + 2) + 81 * parts]});
   borrowScratch(graph, 'counters', {reserved: ['uint32', Math.ceil(4.7 * work) + 40 * parts]});
   const views: Workspace = Object.assign(
     borrowScratch(graph, 'work', splitWork),

@@ -153,6 +153,33 @@ describeOnWideDevices('GPUHull', context => {
     expect(getArea(hulls[3])).toBeCloseTo(hulls[3].area, 3);
   });
 
+  test("a flat cloud's planes face as its triangles do, to both sides", async () => {
+    const harness = new Harness(context.device);
+    const square = lattice(3).map(([x, y]) => [x, y, 5]);
+    const outputs = {
+      outputPositions: harness.output('float32x3', 4),
+      outputTriangles: harness.output('uint32x3', 4),
+      outputPlanes: harness.output('float32x4', 4),
+      outputMeshes: harness.output('uint32x4', 1),
+      results: harness.output(HullResult, 1)
+    };
+    const positions = harness.input('float32x3', square.flat());
+    const clouds = harness.input('uint32x2', [0, square.length]);
+    new GPUHull({positions, clouds, ...outputs}).addToGraph(harness.graph);
+    harness.run();
+    const points = await harness.read(outputs.outputPositions);
+    const corners = await harness.read(outputs.outputTriangles);
+    const planes = await harness.read(outputs.outputPlanes);
+    harness.destroy();
+    const sides = repeat(4, face => {
+      const [a, b, c] = repeat(3, k => points.subarray(3 * corners[3 * face + k]));
+      return Math.sign((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
+    });
+    expect(sides.toSorted()).toEqual([-1, -1, 1, 1]);
+    const expected = sides.flatMap(side => [0, 0, side, 5 * side]);
+    expect([...planes]).toEqual(expected.map(value => expect.closeTo(value, 5)));
+  });
+
   test('a tolerance leaves out near points, but not those beyond a sharp edge', async () => {
     const ball = getPoints(sphere(1, 40));
     // A lens so thin that its whole rim is within the tolerance of every face's plane.

@@ -107,4 +107,13 @@ fn startFace(face: u32, corners: vec3u) {
   if (face < HELD) { atomicStore(&claimsHeld[face], NO_CLAIM); }
   else { claims_set(faceBase + face, NO_CLAIM); }
 }
+
+/** Leaves the held faces in scratch, for the next dispatch. */
+fn storeFaces(faceEnd: u32) {
+  for (var edge = lane; edge < 3u * min(faceEnd, HELD); edge += LANES) {
+    corners_set(3u * faceBase + edge, cornersHeld[edge]);
+    twins_set(3u * faceBase + edge, twinsHeld[edge]);
+    if (edge % 3u == 0u) { planes_set(faceBase + edge / 3u, planesHeld[edge / 3u]); }
+  }
+}
 `;

@@ -2,6 +2,7 @@ import type {GPUCommandGraph, GraphDataView} from '@luma.gl/gpgpu/gpu-core';
 import {
   addPass,
   borrowScratch,
+  carveViews,
   declareConstants,
   defineProgram,
   requireProps,
@@ -83,7 +84,7 @@ const program = defineProgram({
     claims: 'uint32',
     marks: Mark
   },
-  params: {tolerance: 'f32', cornersOnly: 'u32', vertexCapacity: 'u32', mostPoints: 'u32'},
+  params: {tolerance: 'f32', reviewing: 'u32', vertexCapacity: 'u32', mostPoints: 'u32'},
   source: [
     declareConstants('HULL', HullStatus),
     TRIANGLE_DISTANCE_SOURCE,
@@ -148,7 +149,7 @@ export class GPUHull {
       builtCount: ['uint32', 1],
       built: [Built, clouds.length],
       picks: ['uint32', points],
-      outside: ['uint32x2', points],
+      marks: [Mark, points],
       planes: ['float32x4', faces],
       corners: ['uint32', 3 * faces],
       twins: ['uint32', 3 * faces],
@@ -156,10 +157,17 @@ export class GPUHull {
       losses: ['uint32', faces],
       freed: ['uint32', faces]
     });
-    const counters = borrowScratch(graph, 'counters', {
-      claims: ['uint32', faces],
-      marks: [Mark, points]
-    });
+    // Only `build` lists the points outside, and only the other steps mark vertices.
+    const {buffer, byteOffset} = work.marks;
+    const listed = carveViews(graph, buffer, {outside: ['uint32x2', points]}, byteOffset);
+    const counters = borrowScratch(graph, 'counters', {claims: ['uint32', faces]});
+    const shape = {groups: clouds.length, rows: points, lanes: 512} as const;
+    // One more build drops what is not a corner, and one before it what is a corner by rounding.
+    const builds = props.cornersOnly === false ? 1 : tolerance ? 3 : 2;
+    const steps = Array.from({length: builds}, (_, reviewing) => [
+      {...shape, entry: 'seed', params: {reviewing}},
+      {...shape, entry: 'build'}
+    ]);
     const perCloud = typeof tolerance === 'object';
     addPass(graph, {
       id: `${this.id}-build`,
@@ -168,20 +176,18 @@ export class GPUHull {
       views: {
         ...props,
         ...work,
+        ...listed,
         ...counters,
         [clouds.format === 'uint32x4' ? 'meshes' : 'clouds']: clouds,
         tolerances: perCloud ? tolerance : undefined
       },
       params: {
         tolerance: perCloud ? 0 : tolerance,
-        cornersOnly: Number(props.cornersOnly ?? true),
+        reviewing: 0,
         vertexCapacity,
         mostPoints: MOST_CLOUD_POINTS
       },
-      steps: [
-        {entry: 'build', groups: clouds.length, rows: points, lanes: 512},
-        {entry: 'emit', groups: clouds.length}
-      ]
+      steps: [...steps.flat(), {...shape, entry: 'emit'}]
     });
   }
 }

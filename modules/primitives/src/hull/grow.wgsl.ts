@@ -10,6 +10,22 @@ fn slotAt(slots: Slots, index: u32) -> u32 {
   return freedAt(slots.spare - 1u - index);
 }
 
+/** Writes faces 0 to 3. */
+fn createSimplex(points: vec4u) {
+  if (lane < 4u) {
+    var corners = points.xyz;
+    var twins = vec3u(0u, 3u, 6u);
+    if (lane < 3u) {
+      corners = vec3u(points[(lane + 1u) % 3u], points[lane], points.w);
+      twins = vec3u(9u + lane, 3u * ((lane + 2u) % 3u) + 2u, 3u * ((lane + 1u) % 3u) + 1u);
+    }
+    cornersPutEach(lane, corners);
+    startFace(lane, corners);
+    twinsPutEach(lane, twins);
+  }
+  groupSync();
+}
+
 /** horizon has a bit per edge to cone. first counts the faces (made, freed) before this one. */
 fn replaceFace(face: u32, apex: u32, horizon: u32, slots: Slots, first: vec2u) {
   let corners = cornersOf(face);

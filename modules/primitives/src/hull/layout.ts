@@ -26,17 +26,25 @@ export const HullResult = defineStruct('HullResult', {volume: 'f32', area: 'f32'
 /** A cloud has four face slots a point, and a slot's number must fit the 24 bits of a rank. */
 export const MOST_CLOUD_POINTS = 4_000_000;
 
-/** A finished hull, waiting in scratch to be packed. */
+/** A cloud's state from one dispatch to the next. */
 export const Built = defineStruct('Built', {
-  cloudStart: 'u32',
-  pointBase: 'u32',
-  faceBase: 'u32',
-  vertexCount: 'u32',
-  triangleCount: 'u32',
+  /** Its first point, its points, and its first rows of points and of faces in scratch. */
+  place: 'vec4u',
   exponent: 'i32',
-  volume: 'f32',
-  area: 'f32',
-  status: 'u32'
+  virtualApex: 'vec3f',
+  status: 'u32',
+  /** 1 to build from the picks, or with none from all points. 2 for both in turn, 0 for no build. */
+  passes: 'u32',
+  picked: 'u32',
+  /** Its first three points face away from the fourth. */
+  simplex: 'vec4u',
+  /** In grid steps. */
+  tolerance: 'f32',
+  mayClean: 'u32',
+  faceRoom: 'u32',
+  faceEnd: 'u32',
+  /** The hull's vertices and triangles. */
+  size: 'vec2u'
 });
 
 /** Per hull vertex: its least half-edge, its edges that are not flat, and its faces' angles. */

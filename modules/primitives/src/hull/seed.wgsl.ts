@@ -5,10 +5,10 @@ var<workgroup> extremeReach: array<atomic<i32>, 2u * EXTREME_AXES>;
 var<workgroup> extremePoints: array<atomic<u32>, 2u * EXTREME_AXES>;
 
 /** The exponent bits of the largest coordinate: 255 if one is not finite. */
-fn findExponent() -> u32 {
+fn findExponent(range: vec2u) -> u32 {
   var largest = vec3u();
-  for (var i = lane; i < cloudSize; i += LANES) {
-    largest = max(largest, bitcast<vec3u>(positions_get(cloudStart + i)) & vec3u(0x7fffffffu));
+  for (var i = lane; i < range.y; i += LANES) {
+    largest = max(largest, bitcast<vec3u>(positions_get(range.x + i)) & vec3u(0x7fffffffu));
   }
   return groupMax(max(largest.x, max(largest.y, largest.z))) >> 23u;
 }
@@ -56,6 +56,8 @@ var<private> simplex: vec4u;
 /** The plane of its first three points, and whether the fourth is above that. */
 var<private> basePlane: vec4f;
 var<private> isTopAbove: bool;
+/** The distance between its first two points. */
+var<private> diameter: f32;
 
 /**
  * Chooses up to four independent points, each farthest from those before, and returns how many.
@@ -66,6 +68,7 @@ fn findSimplex(picked: u32) -> u32 {
   for (var search = 0u; search < rolled(4u); search++) {
     let a = gridPoint(simplex.x);
     let b = gridPoint(simplex.y);
+    diameter = distance(a, b);
     if (search == 3u) { basePlane = planeThrough(a, b, gridPoint(simplex.z)); }
     var farthest = 0.0;
     var best = NONE;
@@ -97,20 +100,29 @@ fn raiseVirtualApex() {
   simplex.w = cloudSize;
 }
 
-/** Writes faces 0 to 3. */
-fn createSimplex() {
-  let base = select(simplex.xyz, simplex.xzy, isTopAbove);
-  if (lane < 4u) {
-    var corners = base;
-    var twins = vec3u(0u, 3u, 6u);
-    if (lane < 3u) {
-      corners = vec3u(base[(lane + 1u) % 3u], base[lane], simplex.w);
-      twins = vec3u(9u + lane, 3u * ((lane + 2u) % 3u) + 2u, 3u * ((lane + 1u) % 3u) + 1u);
+/** Falls back on the whole cloud if the picks are flat. A line or a point needs no build. */
+fn chooseSimplex(built: ptr<function, Built>) {
+  var spanned = 0u;
+  let tries = uniformU32((*built).passes);
+  for (var turn = 0u; turn < tries && spanned < 4u; turn++) {
+    if (turn > 0u) {
+      (*built).picked = 0u;
+      (*built).passes = 1u;
     }
-    cornersPutEach(lane, corners);
-    startFace(lane, corners);
-    twinsPutEach(lane, twins);
+    spanned = findSimplex((*built).picked);
   }
-  groupSync();
+  if (spanned == 3u) {
+    raiseVirtualApex();
+    (*built).virtualApex = virtualApex;
+    (*built).status = HULL_COPLANAR;
+    // Near the pyramid is not near the polygon.
+    (*built).tolerance = 0.0;
+  } else if (spanned - 1u < 2u) {
+    if (lane < spanned) { picks_set(pointBase + lane, simplex[lane]); }
+    (*built).size = vec2u(spanned, 0u);
+    (*built).status = select(HULL_COLLINEAR, HULL_COINCIDENT, spanned == 1u);
+    (*built).passes = 0u;
+  }
+  (*built).simplex = select(simplex, simplex.xzyw, isTopAbove);
 }
 `;

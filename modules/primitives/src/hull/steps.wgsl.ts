@@ -1,6 +1,9 @@
 import {defineRunningSum} from '../../../kernel/src/index.js';
 
-/** The two dispatches: a workgroup builds each hull in scratch, then packs it. */
+/**
+ * The dispatches, in each of which a workgroup takes a cloud: `seed` chooses a simplex, `build` grows
+ * the hull in scratch, and `emit` packs it. As one shader they would take far longer to compile.
+ */
 export const HULL_STEPS = /* wgsl */ `
 /** A smaller cloud is done sooner without the steps that the extremes take. */
 const PREFILTER_FROM = 4u * LANES;
@@ -25,116 +28,109 @@ fn roomFor(cloud: u32) -> vec2u {
 
 ${defineRunningSum('sumRoom', 'roomFor', 'vec2u')}
 
-fn buildCloud(cloud: u32, faceRoom: u32) -> Built {
-  var built = Built(cloudStart, pointBase, faceBase, 0u, 0u, 0, 0.0, 0.0, HULL_SOLID);
-  let exponent = findExponent();
-  if (exponent == 255u) {
-    built.status = HULL_NON_FINITE;
-    return built;
-  }
-  built.exponent = max(i32(exponent) - 149, -120);
+fn openCloud(built: Built) {
+  cloudStart = built.place.x;
+  cloudSize = built.place.y;
+  pointBase = built.place.z;
+  faceBase = built.place.w;
   gridScale = ldexp(1.0, -built.exponent);
-  tolerance = (params.tolerance + tolerances_get(cloud)) * gridScale;
+  virtualApex = built.virtualApex;
+}
 
-  // The extremes, then every point. If some vertices are blunt: the others, then every point again.
-  // If some are not corners at all: the corners alone.
-  var mayClean = uniformBool(tolerance > 0.0);
-  var picked = 0u;
-  var prefilter = uniformBool(cloudSize >= PREFILTER_FROM);
-  if (prefilter) {
+/** The first build is from the extremes, then from every point. */
+fn admitCloud(cloud: u32, base: vec2u) -> Built {
+  let range = cloudRange(cloud);
+  let room = roomFor(cloud);
+  var built = Built();
+  built.place = vec4u(range, base.x, 4u * base.y);
+  built.faceRoom = 4u * room.y;
+  if (any(base + room > vec2u(picks_length(), planes_length() / 4u))) {
+    built.status = HULL_OVERFLOW;
+  }
+  if (range.y == 0u) { built.status = HULL_EMPTY; }
+  if (!isInRange(range)) { built.status = HULL_INVALID_RANGE; }
+
+  let exponent = findExponent(select(vec2u(), range, built.status == HULL_SOLID));
+  if (exponent == 255u) { built.status = HULL_NON_FINITE; }
+  built.exponent = max(i32(exponent) - 149, -120);
+  openCloud(built);
+  built.tolerance = (params.tolerance + tolerances_get(cloud)) * gridScale;
+  built.passes = select(0u, select(1u, 2u, cloudSize >= PREFILTER_FROM), built.status == HULL_SOLID);
+  if (uniformBool(built.passes == 2u)) {
     pickExtremes();
-    picked = 2u * EXTREME_AXES;
+    built.picked = 2u * EXTREME_AXES;
   }
-  var slots = Slots();
-  for (var attempt = 0u; attempt < 5u; attempt++) {
-    if (slots.end == 0u) {
-      let spanned = findSimplex(picked);
-      if (spanned < 4u && prefilter) {
-        picked = 0u;
-        prefilter = false;
-        continue;
-      }
-      if (spanned < 3u) {
-        if (lane < spanned) { picks_set(pointBase + lane, simplex[lane]); }
-        built.vertexCount = spanned;
-        built.status = select(HULL_COLLINEAR, HULL_COINCIDENT, spanned == 1u);
-        return built;
-      }
-      if (spanned == 3u) {
-        raiseVirtualApex();
-        built.status = HULL_COPLANAR;
-        // Near the pyramid is not near the polygon.
-        tolerance = 0.0;
-        mayClean = false;
-      }
-      createSimplex();
-      slots = Slots(faceRoom, 4u, 0u);
-    }
-    if (!grow(picked, &slots)) {
-      built.status = HULL_OVERFLOW;
-      return built;
-    }
-    picked = 0u;
-    if (prefilter) {
-      prefilter = false;
-      continue;
-    }
-    let diameter = distance(gridPoint(simplex.x), gridPoint(simplex.y));
-    let isCoarse = uniformBool(tolerance > NOISE_TOLERANCE * diameter);
-    let cleaning = params.cornersOnly != 0u && !isCoarse && mayClean &&
-      slots.end <= MOST_FACES_TO_CLEAN;
-    mayClean = false;
-    let found = pickCorners(slots.end, params.cornersOnly == 0u, cleaning);
-    built.vertexCount = found.x;
-    if (found.y == 0u) { break; }
-    built.vertexCount = 0u;
-    picked = found.x;
-    prefilter = cleaning && picked > 0u;
-    if (!cleaning) { tolerance = 0.0; }
-    slots = Slots();
-  }
-  listTriangles(slots.end, &built);
   return built;
 }
 
-fn build(group: u32) {
+/**
+ * If some vertices are blunt, the next build is from the others, then from every point again. If
+ * some are not corners at all, it is from the corners alone.
+ */
+fn reviewCloud(cloud: u32) -> Built {
+  var built = built_get(cloud);
+  openCloud(built);
+  let faceEnd = uniformU32(select(0u, built.faceEnd, built.passes > 0u));
+  let cleaning = built.mayClean != 0u && faceEnd <= MOST_FACES_TO_CLEAN;
+  markVertices(faceEnd);
+  measureVertices(faceEnd, cleaning);
+  built.picked = pickCorners(faceEnd, false);
+  let isClean = faceEnd == 0u || built.picked == built.size.x;
+  built.passes = select(select(1u, 2u, cleaning && built.picked > 0u), 0u, isClean);
+  if (!cleaning) { built.tolerance = 0.0; }
+  return built;
+}
+
+fn seed(group: u32) {
   let total = uniformU32(clouds_count() + meshes_count());
   // Saves emit a binding.
   if (gridStart(group) == 0u) { builtCount_set(0u, total); }
   var base = vec2u();
   for (var cloud = group; cloud < total; cloud += groupCount()) {
-    base = sumRoom(cloud, base);
-    let range = cloudRange(cloud);
-    let room = roomFor(cloud);
-    var status = HULL_SOLID;
-    if (any(base + room > vec2u(picks_length(), planes_length() / 4u))) { status = HULL_OVERFLOW; }
-    if (range.y == 0u) { status = HULL_EMPTY; }
-    if (!isInRange(range)) { status = HULL_INVALID_RANGE; }
-
-    var result = Built();
-    result.status = status;
-    if (uniformBool(status == HULL_SOLID)) {
-      cloudStart = range.x;
-      cloudSize = range.y;
-      pointBase = base.x;
-      faceBase = 4u * base.y;
-      result = buildCloud(cloud, uniformU32(4u * room.y));
+    var built: Built;
+    if (params.reviewing == 0u) {
+      base = sumRoom(cloud, base);
+      built = admitCloud(cloud, base);
+    } else {
+      built = reviewCloud(cloud);
     }
-    if (lane == 0u) { built_set(cloud, result); }
+    chooseSimplex(&built);
+    built.mayClean = u32(params.reviewing == 0u && built.tolerance > 0.0 &&
+      built.tolerance <= NOISE_TOLERANCE * diameter);
+    if (lane == 0u) { built_set(cloud, built); }
   }
 }
 
-fn builtSize(cloud: u32) -> vec2u {
-  return vec2u(built_vertexCount(cloud), built_triangleCount(cloud));
+fn build(group: u32) {
+  let total = uniformU32(builtCount_get(0u));
+  for (var cloud = group; cloud < total; cloud += groupCount()) {
+    let built = built_get(cloud);
+    let passes = uniformU32(built.passes);
+    if (passes == 0u) { continue; }
+    openCloud(built);
+    tolerance = built.tolerance;
+    createSimplex(built.simplex);
+    var slots = Slots(uniformU32(built.faceRoom), 4u, 0u);
+    for (var turn = 0u; turn < passes && slots.end > 0u; turn++) {
+      if (!grow(select(0u, built.picked, turn == 0u), &slots)) { slots = Slots(); }
+    }
+    storeFaces(slots.end);
+    var real = 0u;
+    for (var face = lane; face < slots.end; face += LANES) {
+      real += u32(all(cornersOf(face) < vec3u(cloudSize)));
+    }
+    // Euler's formula gives the vertices. A flat cloud loses its apex, and has two sides.
+    let flat = u32(built.status == HULL_COPLANAR);
+    let size = vec2u((slots.end - slots.spare) / 2u + 2u - flat, groupSum(real) << flat);
+    if (lane == 0u) {
+      built_faceEnd_set(cloud, slots.end);
+      built_size_set(cloud, select(vec2u(), size, slots.end > 0u));
+      if (slots.end == 0u) { built_status_set(cloud, HULL_OVERFLOW); }
+    }
+  }
 }
 
-${defineRunningSum('sumBuilt', 'builtSize', 'vec2u')}
-
-/** On the grid. */
-fn builtVertex(hull: Built, vertex: u32) -> vec3f {
-  let point = picks_get(hull.pointBase + vertex);
-  return round(positions_get(hull.cloudStart + point) * ldexp(1.0, -hull.exponent));
-}
+${defineRunningSum('sumBuilt', 'built_size', 'vec2u')}
 
 fn emit(group: u32) {
   let total = uniformU32(builtCount_get(0u));
@@ -147,32 +143,27 @@ fn emit(group: u32) {
       break;
     }
 
-    let hull = built_get(cloud);
-    var result = HullResult(hull.volume, hull.area, hull.status);
-    var size = builtSize(cloud);
+    var built = built_get(cloud);
     let room = vec2u(outputPositions_length(), outputTriangles_length());
-    if (size.x > 0u && any(base + size > room)) {
-      result = HullResult(0.0, 0.0, HULL_OVERFLOW);
-      size = vec2u();
+    if (built.size.x > 0u && any(base + built.size > room)) {
+      built = Built();
+      built.status = HULL_OVERFLOW;
     }
+    openCloud(built);
     let start = min(base, room);
+    let faceEnd = uniformU32(built.faceEnd);
+    markVertices(faceEnd);
+    pickCorners(faceEnd, true);
+    let step = ldexp(1.0, built.exponent);
+    for (var i = lane; i < built.size.x; i += LANES) {
+      let point = picks_get(pointBase + i);
+      outputPositions_set(start.x + i, gridPoint(point) * step);
+      outputIndices_set(start.x + i, point);
+    }
+    let result = writeTriangles(faceEnd, start.y, step, built.status);
     if (lane == 0u) {
-      outputMeshes_set(cloud, vec4u(start.x, size.x, start.y, size.y));
+      outputMeshes_set(cloud, vec4u(start, built.size).xzyw);
       results_set(cloud, result);
-    }
-    for (var i = lane; i < size.x; i += LANES) {
-      outputPositions_set(start.x + i, builtVertex(hull, i) * ldexp(1.0, hull.exponent));
-      outputIndices_set(start.x + i, picks_get(hull.pointBase + i));
-    }
-    for (var i = lane; i < size.y; i += LANES) {
-      let row = 3u * (hull.faceBase + i);
-      let triangle = vec3u(twins_get(row), twins_get(row + 1u), twins_get(row + 2u));
-      outputTriangles_set(start.y + i, triangle);
-      if (outputPlanes_present()) {
-        let plane = planeThrough(builtVertex(hull, triangle.x), builtVertex(hull, triangle.y),
-          builtVertex(hull, triangle.z));
-        outputPlanes_set(start.y + i, vec4f(plane.xyz, plane.w * ldexp(1.0, hull.exponent)));
-      }
     }
   }
 }
