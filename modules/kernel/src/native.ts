@@ -34,6 +34,7 @@ export class Pipeline {
   readonly #native: GPUDevice;
   #handle: GPUComputePipeline | undefined;
   #pending: Promise<void> | undefined;
+  #code: string | undefined;
 
   constructor(
     device: Device,
@@ -58,7 +59,8 @@ export class Pipeline {
   }
 
   getSource(): PipelineSource {
-    return {label: this.label, entries: this.entries, code: this.getCode()};
+    this.#code ??= this.getCode();
+    return {label: this.label, entries: this.entries, code: this.#code};
   }
 
   compile(): GPUComputePipeline {

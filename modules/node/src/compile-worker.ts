@@ -1,7 +1,7 @@
 import {parentPort, workerData} from 'node:worker_threads';
 import {type Assignment, Phase} from './helpers.js';
 import {requestDevice} from './request-device.js';
-import {cacheShare} from './shader-queue.js';
+import {cacheShare, cacheShareBlocking} from './shader-queue.js';
 
 const {request, queue, phase} = workerData as Assignment;
 if (Atomics.compareExchange(phase, 0, Phase.starting, Phase.working) === Phase.starting) {
@@ -10,7 +10,8 @@ if (Atomics.compareExchange(phase, 0, Phase.starting, Phase.working) === Phase.s
     Atomics.notify(phase, 0);
   });
   const {handle} = await requestDevice(request);
-  await cacheShare(handle, queue, index => parentPort?.postMessage(index));
+  const onCached = (index: number): void => parentPort?.postMessage(index);
+  await Promise.all([cacheShare, cacheShareBlocking].map(cache => cache(handle, queue, onCached)));
   // The caller need not wait for the device to close.
   parentPort?.postMessage(undefined);
   handle.destroy();

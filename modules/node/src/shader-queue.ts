@@ -13,33 +13,37 @@ export type ShaderQueue = {
 export type Helper = (queue: ShaderQueue, onCached: (index: number) => void) => Promise<unknown>;
 
 /** Dawn compiles on this many threads for each device. */
-const DAWN_THREADS = 2;
+export const DAWN_THREADS = 2;
 /** It starts its second thread only once two shaders are waiting behind a third. */
-const SHADERS_IN_FLIGHT = 3;
+export const SHADERS_IN_FLIGHT = 3;
 /** More than any shader's parameters. */
 const SPARE_BYTES = 4096;
 
-/** One instance of lavapipe compiles one shader at a time. */
-export const countThreads = (isLavapipe: boolean): number => (isLavapipe ? 1 : DAWN_THREADS);
+/** Takes the longest shader that is left, or the shortest. */
+function take(
+  {sources, taken}: ShaderQueue,
+  isLong: boolean
+): [number, PipelineSource] | undefined {
+  const entries = [...sources.entries()];
+  return (isLong ? entries : entries.reverse()).find(([at]) => !Atomics.exchange(taken, at, 1));
+}
 
 /**
  * Runs a task on shaders until all are taken. So many at a time are the longest left. The rest are
  * the shortest, so that no long shader waits for a thread.
  */
 export function takeShare(
-  {sources, taken}: ShaderQueue,
+  queue: ShaderQueue,
   long: number,
   task: (source: PipelineSource, index: number) => Promise<void>
 ): Promise<unknown> {
-  const entries = [...sources.entries()];
   return Promise.all(
-    Array.from({length: SHADERS_IN_FLIGHT}, (_, turn) => {
-      const order = turn < long ? entries : entries.toReversed();
-      return drain(
-        () => order.find(([index]) => !Atomics.exchange(taken, index, 1)),
+    Array.from({length: SHADERS_IN_FLIGHT}, (_, turn) =>
+      drain(
+        () => take(queue, turn < long),
         ([index, source]) => task(source, index)
-      );
-    })
+      )
+    )
   );
 }
 
@@ -74,7 +78,8 @@ export function cacheShare(
   queue: ShaderQueue,
   onCached: (index: number) => void
 ): Promise<unknown> {
-  return takeShare(queue, countThreads(queue.isLavapipe), async (source, index) => {
+  // One instance of lavapipe compiles one shader at a time.
+  return takeShare(queue, queue.isLavapipe ? 1 : DAWN_THREADS, async (source, index) => {
     // The device that needs a shader reports its faults.
     const handle = await native
       .createComputePipelineAsync(describePipeline(native, source))
@@ -83,4 +88,22 @@ export function cacheShare(
     if (queue.isLavapipe) await dispatchNothing(native, source, handle);
     onCached(index);
   });
+}
+
+/** More of it, for a helper whose thread has nothing else to do. */
+export function cacheShareBlocking(
+  native: GPUDevice,
+  queue: ShaderQueue,
+  onCached: (index: number) => void
+): Promise<void> {
+  return drain(
+    () => take(queue, true),
+    async ([index, source]) => {
+      native.pushErrorScope('validation');
+      native.createComputePipeline(describePipeline(native, source));
+      if (!(await native.popErrorScope())) onCached(index);
+      // The device's own threads get their next shaders.
+      await new Promise(resolve => setImmediate(resolve));
+    }
+  );
 }

@@ -2,6 +2,8 @@ import {spawnSync} from 'node:child_process';
 import {expect, test, vi} from 'vitest';
 import {getDawn} from '../src/dawn.js';
 import {createLocalHelper, createThreadHelper} from '../src/helpers.js';
+import {requestDevice} from '../src/request-device.js';
+import {cacheShareBlocking} from '../src/shader-queue.js';
 
 const request = {subgroups: true, limits: 'core', flags: []};
 const getShader = lanes => `@compute @workgroup_size(${lanes}) fn main() {}`;
@@ -47,4 +49,12 @@ test('a process that exits while a thread compiles keeps its status', () => {
     await createThreadHelper(${JSON.stringify(request)})({sources, taken}, () => process.exit(7));`;
   const args = ['--import', 'tsx', '--input-type=module', '--eval', program];
   expect(spawnSync(process.execPath, args)).toMatchObject({status: 7, signal: null});
+});
+
+test("a helper's own thread takes the longest shaders first, and names what succeeded", async () => {
+  const {handle} = await requestDevice(request);
+  const cached = [];
+  await cacheShareBlocking(handle, createQueue([1, 0, 2].map(getShader)), at => cached.push(at));
+  handle.destroy();
+  expect(cached).toEqual([0, 2]);
 });

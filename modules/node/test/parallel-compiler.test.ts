@@ -2,10 +2,12 @@ import {afterEach, beforeEach, expect, test, vi} from 'vitest';
 import {createParallelCompiler} from '../src/parallel-compiler.js';
 import {cacheShare} from '../src/shader-queue.js';
 
-vi.mock('node:os', () => ({availableParallelism: () => 6}));
+vi.mock('node:os', () => ({availableParallelism: () => 9}));
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
+/** Of text. Only the shaders of 10 and 11 units count as long. */
+const UNIT = 2000;
 const wait = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
 
 /** As in Dawn: tasks run in order, on a second thread too once two of them have had to wait. */
@@ -40,8 +42,7 @@ async function compileAll(getMilliseconds, {fails = '', recording = 0} = {}) {
   const own = createDriver();
   const blocking = [];
   const pipelines = Array.from({length: 12}, (_, size) => ({
-    label: size === 11 ? 'hull-build' : 'other',
-    getSource: () => ({code: ' '.repeat(size)}),
+    getSource: () => ({code: ' '.repeat(size * UNIT)}),
     compile() {
       blocking.push({isCached: cache.has(size)});
       this.isCompiled = true;
@@ -61,7 +62,7 @@ async function compileAll(getMilliseconds, {fails = '', recording = 0} = {}) {
     const device = {
       createBindGroupLayout: () => {},
       createPipelineLayout: () => {},
-      createShaderModule: ({code}) => code.length,
+      createShaderModule: ({code}) => code.length / UNIT,
       async createComputePipelineAsync({compute}) {
         if (fails === 'shader') throw new Error('A bad shader');
         await compile(compute.module);
@@ -72,7 +73,7 @@ async function compileAll(getMilliseconds, {fails = '', recording = 0} = {}) {
   };
   const compiler = createParallelCompiler({}, false, () => helper);
   const start = Date.now();
-  for (const pipeline of recording ? pipelines : []) compiler.notice(pipeline);
+  for (const pipeline of recording ? pipelines.toReversed() : []) compiler.notice(pipeline);
   const ended = (recording ? wait(recording) : Promise.resolve())
     .then(() => compiler([...pipelines]))
     .then(Date.now);
@@ -101,9 +102,10 @@ test('the longest shaders each have a thread from the start', async () => {
   expect(elapsed).toBeLessThan(2500);
 });
 
-test('the slowest shader starts while the graph is recorded', async () => {
-  const slow = await compileAll(size => (size < 11 ? 50 : 2000), {recording: 200});
-  expect(slow).toMatchObject({helpers: 2, elapsed: 2000});
+test('long shaders start while the graph is recorded', async () => {
+  const slow = await compileAll(size => (size < 10 ? 50 : 2000), {recording: 200});
+  expect(slow.helpers).toBe(2);
+  expect(slow.elapsed).toBeLessThan(200 + 2000);
   expect((await compileAll(() => 20, {recording: 200})).helpers).toBe(0);
 });
 
