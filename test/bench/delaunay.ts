@@ -1,5 +1,5 @@
 import Delaunator from 'delaunator';
-import {getLayoutByteLength, Runner} from '../../modules/kernel/src/index.js';
+import {getLayoutByteLength, Runner, readRows} from '../../modules/kernel/src/index.js';
 import {getTriangulationLayout} from '../../modules/points/src/delaunay/triangulate.js';
 import {
   DelaunayResult,
@@ -70,11 +70,11 @@ async function measureFrames(device, coordinates, frames, moves) {
     if (moves) addRelaxation(graph, delaunay, views);
   });
   await runner.submit({points: coordinates});
-  await runner.read({results: 1});
+  await readRows(runner, {results: 1});
   await raiseClocks(device);
   const {milliseconds} = await measure(frames, async () => {
     await runner.submit({});
-    const {results} = await runner.read({results: 1});
+    const {results} = await readRows(runner, {results: 1});
     const [{triangleCount, status}] = DelaunayResult.decode(new Uint32Array(results));
     if (triangleCount === 0) throw new Error(`A frame has no triangles: status ${status}`);
   });

@@ -1,4 +1,4 @@
-import {addPass, defineProgram, Runner} from '../../modules/kernel/src/index.js';
+import {addPass, defineProgram, Runner, readRows} from '../../modules/kernel/src/index.js';
 
 const PROGRAM = defineProgram({
   name: 'spin',
@@ -19,7 +19,7 @@ export async function raiseClocks(device, milliseconds = 100) {
   );
   for (const start = performance.now(); performance.now() - start < milliseconds; ) {
     await runner.submit({});
-    await runner.read({sink: 1});
+    await readRows(runner, {sink: 1});
   }
   runner.destroy();
 }

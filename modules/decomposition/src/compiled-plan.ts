@@ -1,14 +1,13 @@
 import type {Device} from '@luma.gl/core';
-import {Runner, type StructRow, type Uploads} from '../../kernel/src/index.js';
+import {Runner, type Uploads} from '../../kernel/src/index.js';
 import {MassProperties} from '../../primitives/src/index.js';
 import {GPUConvexDecomposition} from './gpu-convex-decomposition.js';
 import {DecompositionHull, DecompositionResult, DecompositionSummary} from './layout.js';
 import type {LocalMesh} from './localize.js';
+import {decodeMeshes, type MeshOutcome, type Outputs} from './outputs.js';
 import type {Plan, Summary} from './plan.js';
 import {RepairResult} from './repair/index.js';
-import type {Decomposition, Hull, Mass} from './types.js';
 
-export type MeshOutcome = Omit<Decomposition, 'warnings'> & {status: number};
 export type Outcome = {plan: Plan; summary: Summary; meshes: MeshOutcome[]};
 
 /** The outputs have room for a box for each mesh as well. */
@@ -32,18 +31,8 @@ function getLayout({meshes, vertices, triangles, hullTriangles, partCapacity}: P
 
 type Layout = ReturnType<typeof getLayout>;
 
-function toMass({
-  volume,
-  center,
-  inertiaPerMass,
-  productsPerMass
-}: StructRow<typeof MassProperties.fields>): Mass {
-  return {
-    volume,
-    centerOfMass: center as Mass['centerOfMass'],
-    inertia: [...inertiaPerMass, ...productsPerMass].map(entry => entry * volume) as Mass['inertia']
-  };
-}
+/** Triangles. Larger meshes' hulls are read only once their size is known. */
+const MOST_GUESSED = 2 ** 17;
 
 /** A plan with its graph and buffers. */
 export class CompiledPlan {
@@ -89,62 +78,37 @@ export class CompiledPlan {
 
   /** What the last submission made of these meshes. */
   async read(meshes: LocalMesh[]): Promise<Outcome> {
+    const {plan, runner} = this;
     const rows = meshes.length;
-    const head = await this.runner.read({
-      summary: 1,
-      results: rows,
-      repairs: rows,
-      solidMasses: rows
-    });
-    const [summary] = DecompositionSummary.decode(new Uint32Array(head.summary));
-    if (!summary.finished) throw new Error('The GPU did not finish the decomposition');
-    const hulls = await this.#readHulls(summary);
-    const repairs = RepairResult.decode(new Uint32Array(head.repairs));
-    if (this.plan.settings.measureSolid === false) new Float32Array(head.solidMasses).fill(NaN);
-    const solids = MassProperties.decode(new Uint32Array(head.solidMasses));
-
-    const outcomes = DecompositionResult.decode(new Uint32Array(head.results)).map(
-      ({hullOffset, hullCount, concavity, status}, index): MeshOutcome => {
-        const {status: _, isSheet, ...counts} = repairs[index];
-        return {
-          hulls: hulls.slice(hullOffset, hullOffset + hullCount),
-          origin: meshes[index].origin,
-          concavity,
-          error: (concavity * meshes[index].longestSide) / 2,
-          solid: toMass(solids[index]),
-          repairs: {isSheet: isSheet !== 0, ...counts},
-          status
-        };
+    const given = meshes.reduce((sum, {indices}) => sum + indices.length / 3, 0);
+    // Small hulls come with the summary, as a second read would take longer than the spare rows.
+    const guess = given < MOST_GUESSED ? Math.min(plan.hullTriangles, given + 4096) : 0;
+    let counts = {hullCount: 256, vertexCount: guess >> 1, triangleCount: guess};
+    const take = (data: Outputs): Outcome | undefined => {
+      const [summary] = DecompositionSummary.decode(data.summary);
+      if (!summary.finished) throw new Error('The GPU did not finish the decomposition');
+      const names = ['hullCount', 'vertexCount', 'triangleCount'] as const;
+      if (names.every(name => summary[name] <= counts[name])) {
+        return {plan, summary, meshes: decodeMeshes(data, summary.hullCount, meshes, plan)};
       }
-    );
-    return {plan: this.plan, summary, meshes: outcomes};
-  }
-
-  #readHulls({hullCount, vertexCount, triangleCount}: Summary): Promise<Hull[]> {
-    const rows = {
-      hulls: hullCount,
-      hullMasses: hullCount,
-      outputPositions: vertexCount,
-      outputTriangles: triangleCount,
-      outputPlanes: triangleCount
+      counts = summary;
     };
-    return this.runner.peek(rows, data => {
-      const masses = MassProperties.decode(data.hullMasses);
-      return DecompositionHull.decode(data.hulls).map((hull, index) => {
-        const {vertexOffset: vertex, triangleOffset: triangle, concavity, thickening} = hull;
-        const [vertexEnd, end] = [vertex + hull.vertexCount, triangle + hull.triangleCount];
-        return {
-          positions: new Float32Array(
-            data.outputPositions.slice(12 * vertex, 12 * vertexEnd).buffer
-          ),
-          indices: new Uint32Array(data.outputTriangles.slice(12 * triangle, 12 * end).buffer),
-          planes: new Float32Array(data.outputPlanes.slice(16 * triangle, 16 * end).buffer),
-          ...toMass(masses[index]),
-          concavity,
-          thickening
-        };
-      });
-    });
+    const peek = (): Promise<Outcome | undefined> =>
+      runner.peek(
+        {
+          summary: 1,
+          results: rows,
+          repairs: rows,
+          solidMasses: rows,
+          hulls: counts.hullCount,
+          hullMasses: counts.hullCount,
+          outputPositions: counts.vertexCount,
+          outputTriangles: counts.triangleCount,
+          outputPlanes: counts.triangleCount
+        },
+        take
+      );
+    return ((await peek()) ?? (await peek())) as Outcome;
   }
 
   destroy(): void {

@@ -1,13 +1,14 @@
 import type {Device} from '@luma.gl/core';
 import {RunnerCache} from '../../kernel/src/index.js';
 import {type Chunk, splitBatch} from './chunks.js';
-import {CompiledPlan, type MeshOutcome, type Outcome} from './compiled-plan.js';
+import {CompiledPlan, type Outcome} from './compiled-plan.js';
 import {CopyStore} from './copy-store.js';
 import {type Engine, findBrokenLimits} from './engines.js';
 import {MOST_WORK} from './gpu-convex-decomposition.js';
 import {DecompositionStatus} from './layout.js';
 import {type LocalMesh, localize} from './localize.js';
 import {type DecomposeOptions, readSettings, validateDecomposeOptions} from './options.js';
+import type {MeshOutcome} from './outputs.js';
 import {covers, getNextPlan, type Plan} from './plan.js';
 import type {Decomposition, Mesh} from './types.js';
 

@@ -1,3 +1,4 @@
+import {GPUCommandGraph} from '@luma.gl/gpgpu/gpu-core';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {expectCover} from '../../../test/oracles/decomposition.js';
 import {getHeight, getPlanes} from '../../../test/oracles/hull.js';
@@ -265,7 +266,7 @@ describe('decompose', () => {
     const progress = steps.map(([done]) => done);
     expect(progress).toEqual(progress.toSorted((a, b) => a - b));
     expect(new Set(progress).size).toBeGreaterThan(3);
-    expect(steps.filter(([, mapped]) => mapped > 0)).toEqual([[1, 2]]);
+    expect(steps.filter(([, mapped]) => mapped > 0)).toEqual([[1, 1]]);
 
     const controller = new AbortController();
     const onProgress = () => controller.abort(new RangeError('enough'));
@@ -273,6 +274,49 @@ describe('decompose', () => {
       'enough'
     );
     expect(await run(ELL)).toEqual(result);
+  });
+
+  test('more hulls than come with the summary take a second read', async () => {
+    const places = Array.from({length: 260}, (_, at) => [
+      at % 7,
+      Math.floor(at / 7) % 7,
+      Math.floor(at / 49)
+    ]);
+    const mesh = join(
+      ...places.map(place =>
+        translate(
+          box(),
+          place.map(step => 2 * step)
+        )
+      )
+    );
+    await run(mesh);
+    const maps = vi.spyOn(GPUBuffer.prototype, 'mapAsync');
+    onTestFinished(() => maps.mockRestore());
+    const {hulls} = await run(mesh);
+    expect(maps).toHaveBeenCalledTimes(2);
+    const centers = hulls.map(hull => hull.centerOfMass.map(value => Math.floor(value / 2)));
+    expect(centers.toSorted()).toEqual(places.toSorted());
+    expect(new Set(hulls.map(hull => hull.positions.length))).toEqual(new Set([24]));
+  });
+
+  test('a call finds its first step encoded, and gives its own mesh its hulls', async () => {
+    const expected = await run(ELL);
+    await run(box());
+    const encoders = vi.spyOn(GPUDevice.prototype, 'createCommandEncoder');
+    const submits = vi.spyOn(GPUQueue.prototype, 'submit');
+    onTestFinished(() => vi.restoreAllMocks());
+    expect(await run(ELL)).toEqual(expected);
+    expect(submits.mock.invocationCallOrder[0]).toBeLessThan(encoders.mock.invocationCallOrder[0]);
+  });
+
+  test('the stages share one buffer of each pool of scratch', async () => {
+    const buffers = vi.spyOn(GPUCommandGraph.prototype, 'createTransientBuffer');
+    onTestFinished(() => buffers.mockRestore());
+    await run(box(), {seed: 77});
+    const pools = buffers.mock.calls.flatMap(([{id}]) => id.match(/^luma-convex-\D+/) ?? []);
+    expect(pools).toContain('luma-convex-work-');
+    expect(pools).toEqual([...new Set(pools)]);
   });
 
   test('calls leak no buffer', async () => {
@@ -315,6 +359,13 @@ describe('decompose', () => {
       /too large for this device/
     );
     await refuse({positions: positions.with(7, Number.NaN)}, {}, /Vertex 2 is not finite/);
+    await refuse({positions: positions.with(0, Infinity)}, {}, /Vertex 0 is not finite: Infinity/);
+    await refuse({positions: positions.with(23, -Infinity)}, {}, /Vertex 7 is not finite: -Inf/);
+    await refuse(
+      {indices: indices.with(35, 2 ** 32 - 1)},
+      {},
+      /Triangle 11 uses vertex 4294967295/
+    );
     await refuse({positions: positions.map(() => 3)}, {}, /one point/);
     await refuse({}, {tolerance: 1e-5}, /tolerance is 0.00001.* at least 0.0001/);
     await refuse({}, {tolerance: 1, threshold: 1}, /not both/);

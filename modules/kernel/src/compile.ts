@@ -14,6 +14,7 @@ const graphPipelines = new WeakMap<object, Set<Pipeline>>();
 /** For a device whose host knows a quicker way than the default. */
 export const compilers = new WeakMap<Device, Compiler>();
 
+/** Those that `graph.compile()` waits for. */
 export function getGraphPipelines(graph: object): Set<Pipeline> {
   const pipelines = graphPipelines.get(graph) ?? new Set();
   graphPipelines.set(graph, pipelines);

@@ -12,6 +12,7 @@ export {
   type RowFormat,
   type RowType
 } from './program.js';
+export {readRows} from './read-rows.js';
 export {catchGPUErrors, Runner, type Uploads} from './runner.js';
 export {RunnerCache, roundCapacity} from './runner-cache.js';
 export {

@@ -51,7 +51,14 @@ function concatenate(
   for (const [{buffer, byteOffset, byteLength}, offset] of chunks) {
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
   }
-  return device.createBuffer({id, usage: usage | Buffer.COPY_DST, data: bytes});
+  // Given as `data`, they would get a staging buffer of their own, which is slow to make and to free.
+  const buffer = device.createBuffer({
+    id,
+    usage: usage | Buffer.COPY_DST,
+    byteLength: bytes.length
+  });
+  buffer.write(bytes);
+  return buffer;
 }
 
 /** Byte offset of each chunk when they are laid end to end. */
@@ -102,8 +109,9 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
     );
     return {pipeline, groups, lanes, uniforms: kernel.params.encode([values]), ...plan};
   });
+  const pipelines = getGraphPipelines(graph);
   for (const {pipeline} of steps) {
-    getGraphPipelines(graph).add(pipeline);
+    pipelines.add(pipeline);
     compilers.get(device)?.notice?.(pipeline);
   }
   const handles = [...accesses.keys()];
@@ -130,7 +138,7 @@ export function addPass<Parameters, V extends RowTypes, P extends Fields>(
       const tables = tableOffsets.size
         ? concatenate(device, `${id}-tables`, Buffer.STORAGE, tableOffsets)
         : uniforms;
-      for (const {pipeline} of steps) pipeline.compile();
+      for (const {pipeline} of steps) if (pipelines.has(pipeline)) pipeline.compile();
       let bound: Buffer[] | undefined;
       let bindGroups: GPUBindGroup[] = [];
 

@@ -5,10 +5,11 @@ import {
   type GPUCommandGraphEncoding
 } from '@luma.gl/gpgpu/gpu-core';
 import {createBufferView} from './buffer-view.js';
-import {compileShaders} from './compile.js';
+import {compileShaders, getGraphPipelines} from './compile.js';
 import {getNativeDevice} from './native.js';
 import {getRowWords} from './program.js';
 import type {Layout, LayoutViews} from './scratch.js';
+import {Stepper} from './stepper.js';
 
 /** Several arrays go end to end. */
 export type Uploads<L extends Layout> = {[Name in keyof L]?: ArrayBufferView | ArrayBufferView[]};
@@ -23,7 +24,7 @@ export type Pace = {
 /** Dawn makes a staging buffer for each larger write, and reuses one for smaller ones. */
 const UPLOAD_BYTES = 2 ** 21;
 const STEPS_AHEAD = 8;
-const PAGE_BYTES = 4096;
+const WAIT_MILLISECONDS = 300;
 
 function upload(target: Buffer, arrays: ArrayBufferView[]): void {
   let end = 0;
@@ -34,13 +35,6 @@ function upload(target: Buffer, arrays: ArrayBufferView[]): void {
       end += size;
     }
   }
-}
-
-/** Touches each page, which in a virtual machine takes longer than filling it. */
-function allocateResident(byteLength: number): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(byteLength);
-  for (let at = 0; at < byteLength; at += PAGE_BYTES) bytes[at] = 0;
-  return bytes;
 }
 
 /** Runs synchronous WebGPU calls, and rejects with the first error that they cause. */
@@ -73,6 +67,8 @@ export class Runner<L extends Layout = Layout> {
   #compiled: CompiledGPUCommandGraph<void> | undefined;
   /** The last read's staging buffer, while no read is using it. */
   #staging: Buffer | undefined;
+  /** Between two runs in steps, with the first step of the next. */
+  #stepper: Stepper | undefined;
   readonly #buffers = new Map<keyof L, Buffer>();
 
   private constructor(device: Device, layout: L) {
@@ -97,10 +93,16 @@ export class Runner<L extends Layout = Layout> {
         });
         record(graph, Object.fromEntries(views));
       });
-      await compileShaders(graph);
+      // A long wait for the shaders is the time to allocate.
+      const compiling = compileShaders(graph);
+      await new Promise(resolve => {
+        const timer = setTimeout(resolve, WAIT_MILLISECONDS);
+        void compiling.finally(() => clearTimeout(timer)).then(resolve, resolve);
+      });
+      getGraphPipelines(graph).clear();
       await catchGPUErrors(device, () => {
         runner.#compiled = graph.compile();
-      });
+      }).finally(() => compiling);
     } catch (error) {
       runner.destroy();
       throw error;
@@ -125,27 +127,31 @@ export class Runner<L extends Layout = Layout> {
 
   /** The same in several submissions, so that none runs long enough for a watchdog to stop it. */
   async submitInSteps(uploads: Uploads<L>, pace: Pace): Promise<void> {
-    const execution = this.compiled.createExecution({
-      maximumInvocationCount: Number.MAX_SAFE_INTEGER,
-      maximumCommandCount: pace.dispatches
-    });
+    const kept = this.#stepper;
+    this.#stepper = undefined;
+    const stepper =
+      kept?.dispatches === pace.dispatches ? kept : new Stepper(this.compiled, pace.dispatches);
+    if (kept !== stepper) kept?.destroy();
     const {queue} = getNativeDevice(this.device);
     // Steps wait behind the one that is awaited, so a GPU has work while this thread is busy.
     const ahead = this.device.info.gpuType === 'cpu' ? 1 : STEPS_AHEAD;
     const running: Promise<number>[] = [];
-    for (let first = true; !execution.completed || running.length > 1; first = false) {
+    for (let sent = 0; sent < 1 || running.length > 1; ) {
       pace.signal?.throwIfAborted();
       // Error scopes cost as much as a few dozen dispatches, so the steps of one turn share theirs.
-      if (!execution.completed) {
+      if (sent < 1) {
         await catchGPUErrors(this.device, () => {
-          if (first) this.#upload(uploads);
-          while (!execution.completed && running.length <= ahead) {
-            const {progress} = this.#send(encoder =>
-              execution.encodeNext(encoder, {parameters: undefined})
-            );
+          if (sent === 0) this.#upload(uploads);
+          while (sent < 1 && running.length <= ahead) {
+            const progress = stepper.submit();
             const report = (): number => progress;
             running.push(queue.onSubmittedWorkDone().then(report, report));
+            sent = progress;
           }
+          if (sent < 1) return;
+          // While the GPU works, so that the next run need not keep it waiting.
+          stepper.prepare();
+          this.#stepper = stepper;
         });
       }
       if (running.length > 1) {
@@ -171,20 +177,6 @@ export class Runner<L extends Layout = Layout> {
     }
   }
 
-  /** Copies the first rows of some buffers. */
-  async read<Name extends keyof L>(rows: Record<Name, number>): Promise<Record<Name, ArrayBuffer>> {
-    const copying = this.peek(rows, mapped => {
-      for (const [name, array] of arrays) array.set(mapped[name]);
-    });
-    // The GPU is still at work.
-    const arrays = (Object.keys(rows) as Name[]).map(
-      name => [name, allocateResident(this.#getByteLength(name, rows[name]))] as const
-    );
-    await copying;
-    const entries = arrays.map(([name, array]) => [name, array.buffer]);
-    return Object.fromEntries(entries);
-  }
-
   /** Maps the first rows of some buffers at once, for as long as `take` runs. */
   async peek<Name extends keyof L, Result>(
     rows: Record<Name, number>,
@@ -193,7 +185,7 @@ export class Runner<L extends Layout = Layout> {
     let byteLength = 0;
     const ranges = (Object.entries(rows) as [Name, number][]).map(([name, count]) => {
       const start = byteLength;
-      byteLength += this.#getByteLength(name, count);
+      byteLength += this.getByteLength(name, count);
       return {name, start, end: byteLength};
     });
     const staging = this.#takeStaging(byteLength);
@@ -234,7 +226,7 @@ export class Runner<L extends Layout = Layout> {
     }
   }
 
-  #getByteLength(name: keyof L, rows: number): number {
+  getByteLength(name: keyof L, rows: number): number {
     return 4 * getRowWords(this.layout[name][0]) * rows;
   }
 
@@ -248,6 +240,7 @@ export class Runner<L extends Layout = Layout> {
   }
 
   destroy(): void {
+    this.#stepper?.destroy();
     this.#compiled?.destroy();
     this.#staging?.destroy();
     for (const buffer of this.#buffers.values()) buffer.destroy();

@@ -1,5 +1,11 @@
 import type {Device} from '@luma.gl/core';
-import {Runner, RunnerCache, roundCapacity, validateInteger} from '../../../kernel/src/index.js';
+import {
+  Runner,
+  RunnerCache,
+  readRows,
+  roundCapacity,
+  validateInteger
+} from '../../../kernel/src/index.js';
 import {MAX_POINTS} from '../clouds/batch.js';
 import {DEFAULT_SEARCH_LIMIT, GPUDelaunay} from './gpu-delaunay.js';
 import {COORDINATE_LIMIT, DelaunayResult, DelaunayStatus} from './layout.js';
@@ -78,7 +84,7 @@ export async function triangulate(
     async ({runner}) => {
       await runner.submit({points: coordinates, offsets: Uint32Array.of(0, size)});
       // Nearly every cloud fills these rows, so they are asked for before the count is known.
-      const read = await runner.read({triangles: 6 * size, halfedges: 6 * size, results: 1});
+      const read = await readRows(runner, {triangles: 6 * size, halfedges: 6 * size, results: 1});
       const [{status, triangleCount, hullPointCount, duplicateCount}] = DelaunayResult.decode(
         new Uint32Array(read.results)
       );
@@ -90,7 +96,7 @@ export async function triangulate(
           `A search passed the searchLimit of ${searchLimit}: too many points lie along one circle or line`
         );
       }
-      const {hull} = await runner.read({hull: hullPointCount});
+      const {hull} = await readRows(runner, {hull: hullPointCount});
       return {
         triangles: trim(new Uint32Array(read.triangles), 3 * triangleCount),
         halfedges: trim(new Int32Array(read.halfedges), 3 * triangleCount),

@@ -6,6 +6,7 @@ import {
   type LayoutViews,
   Runner,
   RunnerCache,
+  readRows,
   roundCapacity,
   validateInteger
 } from '../../../kernel/src/index.js';
@@ -141,7 +142,7 @@ export function runOnClouds<const L extends Layout, Name extends keyof L & strin
     create,
     async ({runner}) => {
       await runner.submit({...job.uploads, points: positions, offsets});
-      const arrays = await runner.read<Name | 'treeResults'>({
+      const arrays = await readRows<Layout, Name | 'treeResults'>(runner, {
         ...job.reads,
         treeResults: cloudCount
       });
