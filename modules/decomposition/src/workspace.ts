@@ -168,8 +168,9 @@ export function createWorkspace<Parameters>(
   borrowScratch(graph, 'work', {reserved: ['uint32', 30 * (work + 2) + 81 * parts]});
   borrowScratch(graph, 'counters', {reserved: ['uint32', Math.ceil(4.7 * work) + 40 * parts]});
   const views: Workspace = Object.assign(
-    borrowScratch(graph, 'work', splitWork),
+    // First, as for a small mesh it is more than the reserve.
     borrowScratch(graph, 'work', searchWork),
+    borrowScratch(graph, 'work', splitWork),
     borrowScratch(graph, 'counters', searchCounters),
     ...Object.entries(owned).map(([name, layout]) => createViews(graph, `${id}-${name}`, layout))
   );

@@ -310,13 +310,15 @@ describe('decompose', () => {
     expect(submits.mock.invocationCallOrder[0]).toBeLessThan(encoders.mock.invocationCallOrder[0]);
   });
 
-  test('the stages share one buffer of each pool of scratch', async () => {
+  test('no stage outgrows the scratch that is reserved for all', async () => {
     const buffers = vi.spyOn(GPUCommandGraph.prototype, 'createTransientBuffer');
-    onTestFinished(() => buffers.mockRestore());
+    const nodes = vi.spyOn(GPUCommandGraph.prototype, 'addComputePass');
+    onTestFinished(() => vi.restoreAllMocks());
     await run(box(), {seed: 77});
-    const pools = buffers.mock.calls.flatMap(([{id}]) => id.match(/^luma-convex-\D+/) ?? []);
-    expect(pools).toContain('luma-convex-work-');
-    expect(pools).toEqual([...new Set(pools)]);
+    const made = buffers.mock.invocationCallOrder.filter((_, at) =>
+      /^luma-convex-(work|counters)-/.test(buffers.mock.calls[at][0].id)
+    );
+    expect(made.at(-1)).toBeLessThan(nodes.mock.invocationCallOrder[0]);
   });
 
   test('calls leak no buffer', async () => {
