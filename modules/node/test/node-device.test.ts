@@ -92,7 +92,7 @@ test('onError receives validation errors', async () => {
   device.destroy();
 });
 
-test("a hull's shader starts to compile once it is recorded, even if the device then goes", async () => {
+test("a hull's long shaders start to compile once they are recorded, even if the device then goes", async () => {
   const device = await createNodeDevice();
   compilers.set(device, createParallelCompiler(device.handle, false, vi.fn()));
   const compile = vi.spyOn(device.handle, 'createComputePipelineAsync');
@@ -105,8 +105,8 @@ test("a hull's shader starts to compile once it is recorded, even if the device 
     outputMeshes: harness.output('uint32x4', 1),
     results: harness.output(HullResult, 1)
   }).addToGraph(harness.graph);
-  expect(compile).toHaveBeenCalledOnce();
+  expect(compile.mock.calls.map(([{label}]) => label)).toContain('hull-build');
   device.destroy();
-  // It must settle, or the process could not end.
-  await Promise.allSettled([compile.mock.results[0].value]);
+  // They must settle, or the process could not end.
+  await Promise.allSettled(compile.mock.results.map(({value}) => value));
 });
