@@ -51,7 +51,7 @@ function concatenate(
   for (const [{buffer, byteOffset, byteLength}, offset] of chunks) {
     bytes.set(new Uint8Array(buffer, byteOffset, byteLength), offset);
   }
-  // Given as `data`, they would get a staging buffer of their own, which is slow to make and to free.
+  // Given as `data`, they would get their own staging buffer, which is slow to make and to free.
   const buffer = device.createBuffer({
     id,
     usage: usage | Buffer.COPY_DST,

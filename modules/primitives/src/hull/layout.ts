@@ -33,7 +33,7 @@ export const Built = defineStruct('Built', {
   exponent: 'i32',
   virtualApex: 'vec3f',
   status: 'u32',
-  /** 1 to build from the picks, or with none from all points. 2 for both in turn, 0 for no build. */
+  /** 1 to build from the picks, or with none from all points. 2 for both in turn, 0 if done. */
   passes: 'u32',
   picked: 'u32',
   /** Its first three points face away from the fourth. */

@@ -1,8 +1,8 @@
 import {defineRunningSum} from '../../../kernel/src/index.js';
 
 /**
- * The dispatches, in each of which a workgroup takes a cloud: `seed` chooses a simplex, `build` grows
- * the hull in scratch, and `emit` packs it. As one shader they would take far longer to compile.
+ * The dispatches, in each of which a workgroup takes a cloud: `seed` chooses a simplex, `build`
+ * grows the hull in scratch, and `emit` packs it. As one shader they would take longer to compile.
  */
 export const HULL_STEPS = /* wgsl */ `
 /** A smaller cloud is done sooner without the steps that the extremes take. */
@@ -55,7 +55,8 @@ fn admitCloud(cloud: u32, base: vec2u) -> Built {
   built.exponent = max(i32(exponent) - 149, -120);
   openCloud(built);
   built.tolerance = (params.tolerance + tolerances_get(cloud)) * gridScale;
-  built.passes = select(0u, select(1u, 2u, cloudSize >= PREFILTER_FROM), built.status == HULL_SOLID);
+  built.passes =
+    select(0u, select(1u, 2u, cloudSize >= PREFILTER_FROM), built.status == HULL_SOLID);
   if (uniformBool(built.passes == 2u)) {
     pickExtremes();
     built.picked = 2u * EXTREME_AXES;
