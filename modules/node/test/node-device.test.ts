@@ -105,7 +105,8 @@ test("a hull's long shaders start to compile once they are recorded, even if the
     outputMeshes: harness.output('uint32x4', 1),
     results: harness.output(HullResult, 1)
   }).addToGraph(harness.graph);
-  expect(compile.mock.calls.map(([{label}]) => label)).toContain('hull-build');
+  const labels = compile.mock.calls.map(([{label}]) => label);
+  expect(labels).toEqual(['hull-seed', 'hull-build', 'hull-emit']);
   device.destroy();
   // They must settle, or the process could not end.
   await Promise.allSettled(compile.mock.results.map(({value}) => value));

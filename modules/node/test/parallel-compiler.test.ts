@@ -104,8 +104,8 @@ test('the longest shaders each have a thread from the start', async () => {
 
 test('long shaders start while the graph is recorded', async () => {
   const slow = await compileAll(size => (size < 10 ? 50 : 2000), {recording: 200});
-  expect(slow.helpers).toBe(2);
-  expect(slow.elapsed).toBeLessThan(200 + 2000);
+  // Two turns of short shaders wait behind the long ones, which began at 0.
+  expect(slow).toMatchObject({helpers: 2, elapsed: 2100});
   expect((await compileAll(() => 20, {recording: 200})).helpers).toBe(0);
 });
 
