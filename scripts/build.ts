@@ -50,7 +50,8 @@ function readModule(path: string) {
         (result, {start, end, text}) => result.slice(0, start) + text + result.slice(end),
         code
       );
-  return {path, sources: templates.map(getSource), rewrite};
+  const hostCode = rewrite(() => '');
+  return {path, sources: templates.map(getSource), texts: listTexts(path, hostCode), rewrite};
 }
 
 const dist = join(process.argv[2] ?? '.', 'dist');
@@ -66,15 +67,7 @@ const shared = ['primitives/src/heap/heap', 'primitives/src/triangle-bvh/triangl
 );
 const globals = shortenGlobals(
   modules.flatMap(({sources}) => sources),
-  [
-    ...shared,
-    ...modules.flatMap(({path, rewrite}) =>
-      listTexts(
-        path,
-        rewrite(() => '')
-      )
-    )
-  ].join('\n')
+  [...shared, ...modules.flatMap(({texts}) => texts)].join('\n')
 );
 for (const {path, rewrite} of modules) {
   writeFileSync(

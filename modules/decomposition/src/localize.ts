@@ -31,7 +31,7 @@ function validateArrays({positions, indices}: Mesh): void {
   }
 }
 
-// The GPU waits for these two loops, and they run twice as fast with no message built inside them.
+// The GPU waits for these two loops, so they only detect a fault. `getRanges` finds and names it.
 
 /** Returns false at an index that is out of range. */
 function markUsed(indices: Uint32Array, isUsed: Uint8Array): boolean {

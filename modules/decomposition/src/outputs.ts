@@ -57,11 +57,11 @@ function decodeHulls(data: Outputs, count: number): Hull[] {
 /** Copies out each mesh's results. */
 export function decodeMeshes(
   data: Outputs,
-  hullCount: number,
+  hullTotal: number,
   meshes: LocalMesh[],
   {settings}: Plan
 ): MeshOutcome[] {
-  const hulls = decodeHulls(data, hullCount);
+  const hulls = decodeHulls(data, hullTotal);
   const repairs = RepairResult.decode(data.repairs);
   // Every bit set is a NaN.
   const solids = MassProperties.decode(

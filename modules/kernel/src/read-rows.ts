@@ -10,7 +10,7 @@ function allocateResident(byteLength: number): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-/** Copies the first rows of some of a runner's buffers. */
+/** Copies the first rows of some of a runner's buffers. Not a method, so a bundler can drop it. */
 export async function readRows<L extends Layout, Name extends keyof L>(
   runner: Runner<L>,
   rows: Record<Name, number>

@@ -24,6 +24,7 @@ export type Pace = {
 /** Dawn makes a staging buffer for each larger write, and reuses one for smaller ones. */
 const UPLOAD_BYTES = 2 ** 21;
 const STEPS_AHEAD = 8;
+/** By then, other threads have the shaders in hand and this one is idle. */
 const WAIT_MILLISECONDS = 300;
 
 function upload(target: Buffer, arrays: ArrayBufferView[]): void {
@@ -99,6 +100,7 @@ export class Runner<L extends Layout = Layout> {
         const timer = setTimeout(resolve, WAIT_MILLISECONDS);
         void compiling.finally(() => clearTimeout(timer)).then(resolve, resolve);
       });
+      // Or `compile` would block on those that are not done.
       getGraphPipelines(graph).clear();
       await catchGPUErrors(device, () => {
         runner.#compiled = graph.compile();
